@@ -1,0 +1,91 @@
+// Package graph is the view that an audit works on: the things that a person
+// could ask about, what the markup says of them, and the links between them.
+package graph
+
+// EntityID is an index into Graph.Entities.
+type EntityID int32
+
+// None is the id of no entity.
+const None EntityID = -1
+
+// Source is the place where something was stated: indexes into a dataset's
+// documents and that document's blocks.
+type Source struct{ Document, Block int32 }
+
+// Entity is something that a person could ask about.
+type Entity struct {
+	// IRI is the entity's @id or, if it has none, a stable stand-in.
+	IRI string
+	// Types holds schema.org types by their short name and others by IRI.
+	Types []string
+	// Name is empty when the markup gives none.
+	Name    string
+	Aliases []string
+	// URL is the entity's own page, else the first page that describes it.
+	URL string
+	// Facts holds the entity's literal values and those of the values it owns.
+	Facts []Fact
+	// Hub marks the site's own organisation or person, and any entity that over
+	// half of the pages repeat.
+	Hub bool
+}
+
+// Fact is one thing that the markup says of an entity.
+type Fact struct {
+	// Path is the property, after those of the values that lead to it:
+	// "description", "offers.price", "acceptedAnswer.text".
+	Path string
+	// Text is the value as a reader sees it, without HTML. It is never empty.
+	Text   string
+	Source Source
+}
+
+// Link is a typed edge between two entities.
+type Link struct {
+	From, To EntityID
+	// Path is written like a fact's: "author", "offers.seller".
+	Path   string
+	Source Source
+}
+
+// Edge is a link as seen from one of its ends.
+type Edge struct {
+	To EntityID
+	// Link is an index into Graph.Links.
+	Link int32
+}
+
+// Graph is immutable once built, and safe to read from many goroutines.
+type Graph struct {
+	Entities []Entity
+	Links    []Link
+
+	// The edges of entity e are edges[firstEdge[e]:firstEdge[e+1]].
+	firstEdge []int32
+	edges     []Edge
+}
+
+// New returns the graph of the given entities and links.
+func New(entities []Entity, links []Link) *Graph {
+	g := &Graph{Entities: entities, Links: links}
+	g.firstEdge = make([]int32, len(entities)+1)
+	for _, l := range links {
+		g.firstEdge[l.From+1]++
+		g.firstEdge[l.To+1]++
+	}
+	for e := range entities {
+		g.firstEdge[e+1] += g.firstEdge[e]
+	}
+	g.edges = make([]Edge, 2*len(links))
+	next := append([]int32(nil), g.firstEdge...)
+	for i, l := range links {
+		g.edges[next[l.From]] = Edge{To: l.To, Link: int32(i)}
+		next[l.From]++
+		g.edges[next[l.To]] = Edge{To: l.From, Link: int32(i)}
+		next[l.To]++
+	}
+	return g
+}
+
+// Edges returns an entity's links in both directions.
+func (g *Graph) Edges(e EntityID) []Edge { return g.edges[g.firstEdge[e]:g.firstEdge[e+1]] }
