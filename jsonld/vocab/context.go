@@ -1,0 +1,40 @@
+package vocab
+
+import (
+	"slices"
+
+	"kgaudit/jsonld/rdf"
+)
+
+// Context returns a new copy of schema.org's JSON-LD context, as decoded JSON.
+// Terms that its @vocab expands alike are left out, which makes it a fifteenth
+// of the published size and cheap to parse and copy.
+func Context() map[string]any {
+	context := map[string]any{
+		"@vocab": rdf.Schema, "schema": rdf.Schema, "id": "@id", "type": "@type",
+		"HTML": map[string]any{"@id": rdf.RDF + "HTML"},
+	}
+	for prefix, namespace := range loaded().prefixes {
+		context[prefix] = namespace
+	}
+	for _, property := range Properties() {
+		if coercion := Coercion(property); coercion != "" {
+			context[property] = map[string]any{"@id": rdf.Schema + property, "@type": coercion}
+		}
+	}
+	return context
+}
+
+// Coercion returns what schema.org's context makes of a property's plain
+// strings: "@id" for an IRI reference, "Date" for a date, or "" for text.
+func Coercion(property string) string {
+	switch expected := Range(property); {
+	case slices.Contains(expected, "Text"):
+		return ""
+	case slices.Contains(expected, "URL"):
+		return "@id"
+	case slices.Contains(expected, "Date"):
+		return "Date"
+	}
+	return ""
+}
