@@ -1,0 +1,177 @@
+package search
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Term numbers a term within one Cache.
+type Term int32
+
+// Unknown is the number of a term that no indexed text holds.
+const Unknown Term = -1
+
+// Token is a term at one place in a text.
+type Token int32
+
+// Term returns the token's term.
+func (t Token) Term() Term { return Term(t >> 1) }
+
+// Capital reports whether the word began with a capital, as names do.
+func (t Token) Capital() bool { return t&1 == 1 }
+
+// Text is an analysed text. It must not be changed.
+type Text struct {
+	Tokens []Token
+	// ends holds where each sentence but the last ends.
+	ends []sentenceEnd
+}
+
+type sentenceEnd struct{ offset, token int32 }
+
+// Sentences returns the number of sentences, which is at least one.
+func (t *Text) Sentences() int { return len(t.ends) + 1 }
+
+// Sentence returns the tokens of the ith sentence.
+func (t *Text) Sentence(i int) []Token {
+	tokens := t.Tokens
+	if i < len(t.ends) {
+		tokens = tokens[:t.ends[i].token]
+	}
+	if i > 0 {
+		tokens = tokens[t.ends[i-1].token:]
+	}
+	return tokens
+}
+
+// Quote returns sentences i up to j of source, the text that was analysed.
+func (t *Text) Quote(source string, i, j int) string {
+	if j <= len(t.ends) {
+		source = source[:t.ends[j-1].offset]
+	}
+	if i > 0 {
+		source = source[t.ends[i-1].offset:]
+	}
+	return strings.TrimSpace(source)
+}
+
+// Cache keeps analysed texts, so that the index of a graph much like an
+// earlier one is cheap to build. The zero value is ready, and safe to share
+// between goroutines.
+type Cache struct {
+	mutex sync.RWMutex
+	texts map[string]*Text
+	keys  map[string]string
+	// words maps a word as scanned to its term, or to Unknown for a stop word.
+	words  map[string]Term
+	terms  map[string]Term
+	buffer []Token
+}
+
+// lock readies the cache for analyse and key.
+func (c *Cache) lock() {
+	c.mutex.Lock()
+	if c.texts == nil {
+		c.texts, c.keys = map[string]*Text{}, map[string]string{}
+		c.words, c.terms = map[string]Term{}, map[string]Term{}
+	}
+}
+
+var noText = &Text{}
+
+func (c *Cache) analyse(source string) *Text {
+	if source == "" || isAddress(source) {
+		return noText
+	}
+	if text, ok := c.texts[source]; ok {
+		return text
+	}
+	text := &Text{}
+	c.buffer = c.buffer[:0]
+	for start := 0; start < len(source); {
+		end := start + sentenceLength(source[start:])
+		scan(source[start:end], c.addToken)
+		if end < len(source) {
+			text.ends = append(text.ends, sentenceEnd{int32(end), int32(len(c.buffer))})
+		}
+		start = end
+	}
+	text.Tokens = slices.Clone(c.buffer)
+	c.texts[source] = text
+	return text
+}
+
+func (c *Cache) addToken(word []byte, capital bool) {
+	term, ok := c.words[string(word)]
+	if !ok {
+		spelt := string(word)
+		term = c.number(stem(spelt))
+		c.words[spelt] = term
+	}
+	if term == Unknown {
+		return
+	}
+	token := Token(term << 1)
+	if capital {
+		token++
+	}
+	c.buffer = append(c.buffer, token)
+}
+
+func (c *Cache) number(stem string) Term {
+	if stem == "" {
+		return Unknown
+	}
+	term, ok := c.terms[stem]
+	if !ok {
+		term = Term(len(c.terms))
+		c.terms[stem] = term
+	}
+	return term
+}
+
+func (c *Cache) key(name string) string {
+	key, ok := c.keys[name]
+	if !ok {
+		key = Key(name)
+		c.keys[name] = key
+	}
+	return key
+}
+
+// isAddress reports whether a text is a URL, whose words say little.
+func isAddress(text string) bool {
+	return (strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://")) && !strings.Contains(text, " ")
+}
+
+// maxSentence is the length in bytes at which a sentence is cut.
+const maxSentence = 300
+
+// sentenceLength returns the length of the text's first sentence.
+func sentenceLength(text string) int {
+	space := 0
+	for i, r := range text {
+		switch {
+		case i >= maxSentence && space > maxSentence/2:
+			return space
+		case i >= maxSentence:
+			return i
+		case r == '。' || r == '！' || r == '？' || r == '\n':
+			return i + utf8.RuneLen(r)
+		case r != ' ':
+		case i > 0 && (text[i-1] == '?' || text[i-1] == '!'):
+			return i + 1
+		// A full stop after a very short word is likely an initial or "St.".
+		case i-space > 4 && text[i-1] == '.':
+			if next, _ := utf8.DecodeRuneInString(text[i+1:]); !unicode.IsLower(next) {
+				return i + 1
+			}
+		default:
+			space = i
+		}
+	}
+	return len(text)
+}

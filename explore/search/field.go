@@ -1,0 +1,214 @@
+package search
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sync"
+
+	"kgaudit/jsonld/graph"
+)
+
+// The usual BM25 parameters.
+const (
+	k1 = 1.2
+	b  = 0.75
+)
+
+// maxPostings bounds the work of a search: a commoner term proposes only the
+// entities in which it is strongest.
+const maxPostings = 2000
+
+// Hit is an entity that a search found.
+type Hit struct {
+	Entity graph.EntityID
+	Score  float32
+}
+
+// Weighted is a term of a query, and how much it matters.
+type Weighted struct {
+	Term   Term
+	Weight float32
+}
+
+// Field is a BM25 index of one text for each entity.
+type Field struct {
+	entities int
+	// The postings of term t are postings[first[t]:first[t+1]], by entity.
+	first     []int32
+	postings  []Hit
+	strongest map[Term][]Hit
+	tallies   sync.Pool
+}
+
+// newField indexes the texts that each gives for an entity.
+func newField(entities, terms int, each func(graph.EntityID, func(*Text, float32))) *Field {
+	f := &Field{entities: entities, first: make([]int32, terms+1), strongest: map[Term][]Hit{}}
+	f.tallies.New = func() any { return &tally{scores: make([]float32, entities)} }
+
+	var e graph.EntityID
+	var total float64
+	lengths := make([]float32, entities)
+	lastSeen := make([]graph.EntityID, terms) // one more than the entity
+	count := func(text *Text, times float32) {
+		lengths[e] += times * float32(len(text.Tokens))
+		for _, token := range text.Tokens {
+			if t := token.Term(); lastSeen[t] != e+1 {
+				lastSeen[t] = e + 1
+				f.first[t+1]++
+			}
+		}
+	}
+	for e = 0; int(e) < entities; e++ {
+		each(e, count)
+		total += float64(lengths[e])
+	}
+	for t := range terms {
+		f.first[t+1] += f.first[t]
+	}
+
+	f.postings = make([]Hit, f.first[terms])
+	next := slices.Clone(f.first)
+	clear(lastSeen)
+	fill := func(text *Text, times float32) {
+		for _, token := range text.Tokens {
+			t := token.Term()
+			if lastSeen[t] != e+1 {
+				lastSeen[t] = e + 1
+				f.postings[next[t]].Entity = e
+				next[t]++
+			}
+			f.postings[next[t]-1].Score += times
+		}
+	}
+	for e = 0; int(e) < entities; e++ {
+		each(e, fill)
+	}
+
+	mean := float32(total / float64(entities))
+	for i := range f.postings {
+		p := &f.postings[i]
+		p.Score = p.Score * (k1 + 1) / (p.Score + k1*(1-b+b*lengths[p.Entity]/mean))
+	}
+	for t := range Term(terms) {
+		if all := f.of(t); len(all) > maxPostings {
+			f.strongest[t] = strongest(all)
+		}
+	}
+	return f
+}
+
+// strongest picks maxPostings of the postings in linear time, by finding their
+// lowest strength in a histogram.
+func strongest(postings []Hit) []Hit {
+	const levels = 1024
+	level := func(p Hit) int { return min(int(p.Score/(k1+1)*levels), levels-1) }
+	var histogram [levels]int
+	for _, p := range postings {
+		histogram[level(p)]++
+	}
+	floor, room := levels-1, maxPostings
+	for ; histogram[floor] < room; floor-- {
+		room -= histogram[floor]
+	}
+	picked := make([]Hit, 0, maxPostings)
+	for _, p := range postings {
+		if l := level(p); l > floor {
+			picked = append(picked, p)
+		} else if l == floor && room > 0 {
+			picked = append(picked, p)
+			room--
+		}
+	}
+	return picked
+}
+
+func (f *Field) of(t Term) []Hit {
+	if t == Unknown || int(t) >= len(f.first)-1 {
+		return nil
+	}
+	return f.postings[f.first[t]:f.first[t+1]]
+}
+
+// Count returns the number of entities that hold a term.
+func (f *Field) Count(t Term) int { return len(f.of(t)) }
+
+// Rarity returns a term's inverse document frequency. An unknown term is as
+// rare as one that a single entity holds.
+func (f *Field) Rarity(t Term) float32 {
+	n := float64(max(f.Count(t), 1))
+	return float32(math.Log(1 + (float64(max(f.entities, 1))-n+0.5)/(n+0.5)))
+}
+
+// Strength returns how much an entity is about a term: 0 if it lacks it, about
+// 1 for one mention, and at most 2.2.
+func (f *Field) Strength(t Term, e graph.EntityID) float32 {
+	postings := f.of(t)
+	low, high := 0, len(postings)
+	for low < high {
+		if middle := (low + high) / 2; postings[middle].Entity < e {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	if low < len(postings) && postings[low].Entity == e {
+		return postings[low].Score
+	}
+	return 0
+}
+
+type tally struct {
+	scores  []float32
+	touched []graph.EntityID
+}
+
+// Top returns the best matches of a query, best first and equal ones in the
+// graph's order.
+func (f *Field) Top(query []Weighted, limit int) []Hit {
+	sums := f.tallies.Get().(*tally)
+	defer f.tallies.Put(sums)
+	var common []Weighted
+	for _, q := range query {
+		postings, weight := f.of(q.Term), q.Weight*f.Rarity(q.Term)
+		if weight <= 0 {
+			continue
+		}
+		if len(postings) > maxPostings {
+			// These only propose entities, which are all scored below.
+			common = append(common, Weighted{q.Term, weight})
+			postings, weight = f.strongest[q.Term], 1e-9
+		}
+		for _, p := range postings {
+			if sums.scores[p.Entity] == 0 {
+				sums.touched = append(sums.touched, p.Entity)
+			}
+			sums.scores[p.Entity] += weight * p.Score
+		}
+	}
+	hits := make([]Hit, 0, min(limit, len(sums.touched)))
+	for _, e := range sums.touched {
+		hit := Hit{e, sums.scores[e]}
+		sums.scores[e] = 0
+		for _, q := range common {
+			hit.Score += q.Weight * f.Strength(q.Term, e)
+		}
+		if len(hits) == limit {
+			if limit == 0 || compareHits(hit, hits[limit-1]) > 0 {
+				continue
+			}
+			hits = hits[:limit-1]
+		}
+		at, _ := slices.BinarySearchFunc(hits, hit, compareHits)
+		hits = slices.Insert(hits, at, hit)
+	}
+	sums.touched = sums.touched[:0]
+	return hits
+}
+
+func compareHits(a, b Hit) int {
+	if a.Score != b.Score {
+		return cmp.Compare(b.Score, a.Score)
+	}
+	return int(a.Entity - b.Entity)
+}

@@ -1,0 +1,124 @@
+package search
+
+import (
+	"kgaudit/jsonld/graph"
+)
+
+// nameBoost is how many times a word of a name counts.
+const nameBoost = 3
+
+// Index finds the entities of one graph. It is safe for concurrent use.
+type Index struct {
+	// All ranks entities by their names, types and facts; Names by names alone.
+	All, Names *Field
+
+	cache *Cache
+	named map[string][]graph.EntityID
+	// The texts of entity e start at texts[firstText[e]]: facts, then names.
+	texts     []*Text
+	firstText []int32
+	graph     *graph.Graph
+}
+
+// NewIndex indexes a graph. The cache may be nil.
+func NewIndex(g *graph.Graph, cache *Cache) *Index {
+	if cache == nil {
+		cache = &Cache{}
+	}
+	x := &Index{cache: cache, graph: g, named: make(map[string][]graph.EntityID, len(g.Entities))}
+	types, terms := x.analyse()
+	x.Names = newField(len(g.Entities), terms, func(e graph.EntityID, add func(*Text, float32)) {
+		for _, name := range x.NameTexts(e) {
+			add(name, 1)
+		}
+	})
+	x.All = newField(len(g.Entities), terms, func(e graph.EntityID, add func(*Text, float32)) {
+		for _, name := range x.NameTexts(e) {
+			add(name, nameBoost)
+		}
+		entity := &g.Entities[e]
+		for i, text := range x.FactTexts(e) {
+			if entity.Facts[i].Text != entity.Name {
+				add(text, 1)
+			}
+		}
+		for _, name := range entity.Types {
+			add(types[name], 1)
+		}
+	})
+	return x
+}
+
+// analyse reads every text of the graph, and returns those of its types and
+// the number of terms known.
+func (x *Index) analyse() (types map[string]*Text, terms int) {
+	c := x.cache
+	c.lock()
+	defer c.mutex.Unlock()
+	types = map[string]*Text{}
+	x.firstText = make([]int32, 1, len(x.graph.Entities)+1)
+	for e := range x.graph.Entities {
+		entity := &x.graph.Entities[e]
+		for _, fact := range entity.Facts {
+			x.texts = append(x.texts, c.analyse(fact.Text))
+		}
+		x.addName(graph.EntityID(e), entity.Name)
+		for _, alias := range entity.Aliases {
+			x.addName(graph.EntityID(e), alias)
+		}
+		x.firstText = append(x.firstText, int32(len(x.texts)))
+		for _, name := range entity.Types {
+			if types[name] == nil {
+				types[name] = c.analyse(name)
+			}
+		}
+	}
+	return types, len(c.terms)
+}
+
+func (x *Index) addName(e graph.EntityID, name string) {
+	x.texts = append(x.texts, x.cache.analyse(name))
+	key := x.cache.key(name)
+	if same := x.named[key]; key != "" && (len(same) == 0 || same[len(same)-1] != e) {
+		x.named[key] = append(same, e)
+	}
+}
+
+// FactTexts returns the analysed text of each of an entity's facts.
+func (x *Index) FactTexts(e graph.EntityID) []*Text {
+	return x.texts[x.firstText[e]:][:len(x.graph.Entities[e].Facts)]
+}
+
+// NameTexts returns an entity's analysed name, then its aliases.
+func (x *Index) NameTexts(e graph.EntityID) []*Text {
+	return x.texts[x.firstText[e]:x.firstText[e+1]][len(x.graph.Entities[e].Facts):]
+}
+
+// Named returns the entities with a name or alias, whatever its case, accents
+// and punctuation.
+func (x *Index) Named(name string) []graph.EntityID { return x.named[Key(name)] }
+
+// Lookup returns the number of each of the given results of Terms.
+func (x *Index) Lookup(terms []string) []Term {
+	numbers := make([]Term, len(terms))
+	x.cache.mutex.RLock()
+	defer x.cache.mutex.RUnlock()
+	for i, term := range terms {
+		number, ok := x.cache.terms[term]
+		// The cache also knows the terms of other graphs.
+		if !ok || x.All.Count(number) == 0 {
+			number = Unknown
+		}
+		numbers[i] = number
+	}
+	return numbers
+}
+
+// Search returns the entities that best match a text, best first.
+func (x *Index) Search(text string, limit int) []Hit {
+	var query []Weighted
+	for _, term := range x.Lookup(Terms(text)) {
+		query = append(query, Weighted{term, 1})
+	}
+	return x.All.Top(query, limit)
+}
