@@ -12,7 +12,7 @@ import (
 func Context() map[string]any {
 	context := map[string]any{
 		"@vocab": rdf.Schema, "schema": rdf.Schema, "id": "@id", "type": "@type",
-		"HTML": map[string]any{"@id": rdf.RDF + "HTML"},
+		"HTML": map[string]any{"@id": rdf.RDF + "HTML"}, "xml": "http://www.w3.org/XML/1998/namespace",
 	}
 	for prefix, namespace := range loaded().prefixes {
 		context[prefix] = namespace
