@@ -1,0 +1,189 @@
+package page
+
+import (
+	"bytes"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/html/atom"
+	"golang.org/x/text/encoding"
+)
+
+// reader fills a Page from a document's elements and text, given in order.
+type reader struct {
+	page   *Page
+	source []byte
+	prose  prose
+	links  linkSet
+	// hrefs wait for the end, since a <base> applies to links before it too.
+	hrefs      [][]byte
+	directives directives
+	lines      lineCounter
+
+	templates    int
+	pastHead     bool
+	charsetKnown bool
+	// recode is set when a meta tag names a charset other than UTF-8. The
+	// document must then be decoded and read again.
+	recode encoding.Encoding
+	// hasMicrodata and hasRDFa are set when a DOM is worth building.
+	hasMicrodata, hasRDFa bool
+}
+
+func (r *reader) reset(url string, source []byte, charsetKnown bool) {
+	url, _, _ = strings.Cut(url, "#")
+	*r = reader{
+		page: &Page{URL: url, Base: url}, source: source, charsetKnown: charsetKnown,
+		prose: r.prose, links: r.links, hrefs: r.hrefs[:0],
+	}
+	r.prose.reset()
+}
+
+// root takes an html, head or body tag, which may come anywhere or never.
+func (r *reader) root(e *element, attrs *attributes) {
+	if r.templates > 0 {
+		return
+	}
+	r.noteSyntaxes(attrs)
+	r.pastHead = r.pastHead || e.atom == atom.Body
+	if e.atom == atom.Html && r.page.Language == "" {
+		r.page.Language = attrs.text(attrLang)
+	}
+}
+
+func (r *reader) open(e *element, attrs *attributes, foreign bool) {
+	if e.atom == atom.Template {
+		r.templates++
+	}
+	if r.templates > 0 {
+		return
+	}
+	r.noteSyntaxes(attrs)
+	r.pastHead = r.pastHead || !e.is(inHead)
+	r.prose.open(e, attrs)
+	switch e.atom {
+	case atom.A, atom.Area:
+		if attrs.has(attrHref) {
+			r.hrefs = append(r.hrefs, attrs.raw(attrHref))
+			if e.atom == atom.A && !foreign {
+				r.prose.setLink(len(r.hrefs))
+			}
+		}
+	case atom.Meta:
+		r.meta(attrs)
+	case atom.Link:
+		r.link(attrs)
+	case atom.Base:
+		if !foreign {
+			r.base(attrs)
+		}
+	}
+}
+
+func (r *reader) close(e *element) {
+	if r.templates == 0 {
+		r.prose.close(e)
+	} else if e.atom == atom.Template {
+		r.templates--
+	}
+}
+
+func (r *reader) endLink() {
+	if r.templates == 0 {
+		r.prose.setLink(noLink)
+	}
+}
+
+func (r *reader) noteSyntaxes(attrs *attributes) {
+	r.hasMicrodata = r.hasMicrodata || attrs.has(attrItemscope)
+	r.hasRDFa = r.hasRDFa || attrs.has(attrTypeof) || attrs.has(attrVocab) ||
+		attrs.has(attrProperty) && (attrs.has(attrAbout) || attrs.has(attrResource))
+}
+
+// text takes character data, which is escaped if it may hold references.
+func (r *reader) text(text []byte, escaped bool) {
+	if r.templates > 0 {
+		return
+	}
+	r.pastHead = r.pastHead || len(bytes.TrimLeft(text, " \t\r\n\f")) > 0
+	r.prose.write(text, escaped)
+}
+
+// rawText takes the content of a script, title or the like, and its offset.
+func (r *reader) rawText(e *element, attrs *attributes, text []byte, offset int) {
+	if r.templates > 0 {
+		return
+	}
+	switch e.atom {
+	case atom.Script:
+		r.script(attrs, text, offset)
+	case atom.Title:
+		if !r.directives.hasTitle {
+			r.directives.hasTitle, r.page.Title = true, collapse(string(decodeText(text)))
+		}
+	default:
+		r.prose.write(text, false)
+	}
+}
+
+func (r *reader) script(attrs *attributes, text []byte, offset int) {
+	mediaType, _, _ := bytes.Cut(decodeAttribute(attrs.raw(attrType)), []byte(";"))
+	mediaType = bytes.TrimSpace(mediaType)
+	if equalFold(mediaType, "application/ld+json") {
+		line, column := r.lines.position(r.source, offset)
+		r.page.Blocks = append(r.page.Blocks, Block{Syntax: JSONLD, Text: string(text), Line: line, Column: column})
+		return
+	}
+	if bytes.HasSuffix(mediaType, []byte("json")) {
+		return
+	}
+	r.page.ScriptsAddMarkup = r.page.ScriptsAddMarkup || writesJSONLD(text)
+	r.page.LoadsWordLift = r.page.LoadsWordLift || namesWordLift(attrs.raw(attrSrc)) || namesWordLift(text)
+}
+
+// writesJSONLD reports whether a script names the media type of JSON-LD other
+// than in a selector, with which scripts read the blocks already there.
+func writesJSONLD(script []byte) bool {
+	for {
+		before, after, found := bytes.Cut(script, []byte("+json"))
+		if !found {
+			return false
+		}
+		if bytes.HasSuffix(before, []byte("/ld")) && !hasPrefix(bytes.TrimLeft(after, `"'\`), "]") {
+			return true
+		}
+		script = after
+	}
+}
+
+func namesWordLift(text []byte) bool {
+	return bytes.Contains(text, []byte("wordlift.io/app/bootstrap"))
+}
+
+func (r *reader) finish() *Page {
+	page := r.page
+	r.directives.resolve(page)
+	r.links.reset(page.Base)
+	targets := make([]string, len(r.hrefs)+1)
+	for i, href := range r.hrefs {
+		targets[i+1] = r.links.add(href)
+	}
+	page.Links = append(page.Links, r.links.distinct...)
+	page.Passages = r.prose.passages(targets)
+	return page
+}
+
+// lineCounter turns ascending offsets into lines and columns.
+type lineCounter struct{ offset, line, column int }
+
+func (c *lineCounter) position(source []byte, offset int) (line, column int) {
+	passed := source[c.offset:offset]
+	if breaks := bytes.Count(passed, []byte("\n")); breaks > 0 {
+		c.line, c.column = c.line+breaks, 0
+		passed = passed[bytes.LastIndexByte(passed, '\n')+1:]
+	}
+	c.offset, c.column = offset, c.column+utf8.RuneCount(passed)
+	return c.line + 1, c.column + 1
+}
+
+func collapse(text string) string { return strings.Join(strings.Fields(text), " ") }
