@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/acarl005/stripansi"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -89,6 +90,9 @@ func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) 
 
 // clean collapses white space and drops what cannot be seen.
 func clean(text string) string {
+	if strings.Contains(text, "\x1b") {
+		text = stripansi.Strip(text)
+	}
 	visible := strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && !unicode.IsSpace(r) || strings.ContainsRune("\u200b\u200e\u200f\u2060\ufeff\u00ad", r) {
 			return -1

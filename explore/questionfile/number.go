@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"golang.org/x/text/width"
 )
 
 var (
@@ -27,6 +29,7 @@ var (
 // parseNumber reads a number that is not negative, as any locale writes it.
 // It takes 1.234 and 1,234 for thousands, and returns that mark as doubtful.
 func parseNumber(text string) (value float64, doubtful string, ok bool) {
+	text = width.Narrow.String(text)
 	for mark, pattern := range groupedNumbers() {
 		// Only the first mark in the text can match, so the order is of no account.
 		if m := pattern.FindStringSubmatch(text); m != nil {

@@ -134,6 +134,13 @@ func TestSearchConsoleInAnyLanguage(t *testing.T) {
 	}
 }
 
+func TestAnEditedExportKeepsItsShape(t *testing.T) {
+	file, err := read(t, "a.csv", "Kyselyt,k,n,c,s,note\n\x1b[32mtee\x1b[0m,1,,2%,3,ours\nkahvi,1,50,2%,3\n")
+	if err != nil || !slices.Equal(file.Rows, []Row{{Question: "tee"}, {Question: "kahvi", Impressions: 50}}) {
+		t.Errorf("got %+v, %v", file, err)
+	}
+}
+
 func TestComparedPeriodsUseTheFirst(t *testing.T) {
 	file, err := read(t, "a.csv", "Top queries,New Clicks,Old Clicks,New Impressions,Old Impressions,New CTR,Old CTR,New Position,Old Position\nkettle,1,2,30,40,3%,5%,1.5,2\n")
 	if err != nil || !slices.Equal(file.Rows, []Row{{Question: "kettle", Impressions: 30}}) {
@@ -158,6 +165,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		{"a.txt", " \n", "no questions"},
 		{"a.txt", "tea\ncaf\xe9\n", "line 2 is not UTF-8"},
 		{"a.txt", "t\x00e\x00a\x00", "line 1 is not UTF-8"},
+		{"a.csv", "answer\nAda\n", "line 1 is a header without a column of questions"},
 		{"a.csv", "Who?,Ada\nWhen?\n", "line 1 has several columns"},
 		{"a.csv", "question,answer\nRed, or blue?,red\n", "line 2 has 3 cells"},
 		{"a.csv", "question,answer\n\"Who?,Ada\nWhen?,now\n", "line 2 opens a quote"},
@@ -183,7 +191,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 func TestNumbersOfAnyLocale(t *testing.T) {
 	for text, want := range map[string]float64{
 		"1,234": 1234, "1.234.567": 1234567, "1'234": 1234, "12,34,567": 1234567, "1.234,5": 1234.5,
-		"1,234.500": 1234.5, "0,125": 0.125, "1234.567": 1234.567, "2.4E+03": 2400,
+		"1,234.500": 1234.5, "0,125": 0.125, "1234.567": 1234.567, "2.4E+03": 2400, "２４００": 2400,
 	} {
 		if got, _, ok := parseNumber(text); !ok || got != want {
 			t.Errorf("%s: got %v, %v", text, got, ok)

@@ -1,9 +1,13 @@
 package questionfile
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
+
+// comparedFigures is how many figures a report on two periods has.
+const comparedFigures = 8
 
 // labelKind is what the first column of a performance report appears to list.
 type labelKind int
@@ -27,33 +31,36 @@ type report struct {
 // performanceReport recognises a report by its shape, whatever its language.
 func (t *table) performanceReport() (report, bool) {
 	for i := range min(len(t.records)-1, maxTitleRows+1) {
-		header, first := t.records[i].cells, t.records[i+1].cells
-		if len(header) >= 3 && len(first) == len(header) && !isFigure(header[1]) && allFigures(first[1:]) {
-			return t.reportUnder(i)
+		header := t.records[i].cells
+		if len(header) < 3 || header[1] == "" || isFigure(header[1]) {
+			continue
+		}
+		// Several rows are tried, so that one odd cell does not hide the shape.
+		figures := 0
+		for _, row := range t.records[i+1 : min(len(t.records), i+4)] {
+			figures = max(figures, leadingFigures(row.cells[1:]))
+		}
+		if figures >= 2 && figures < len(header) && slices.ContainsFunc(t.records[i+1].cells, isFigure) {
+			return t.reportUnder(i, figures)
 		}
 	}
 	return report{}, false
 }
 
-func (t *table) reportUnder(header int) (report, bool) {
+func (t *table) reportUnder(header, figures int) (report, bool) {
 	names, rows := t.records[header].cells, t.records[header+1:]
 	r := report{layout: layout{header, noColumns}}
-	r.columns[question] = 0
-	switch len(names) {
-	case 3, 4, 5:
-		r.columns[impressions] = 2
-	case 9:
+	r.columns[question], r.columns[impressions] = 0, 2
+	if figures >= comparedFigures {
 		r.columns[impressions] = 3
-	default:
-		return r, false
 	}
 	for _, row := range rows {
-		if len(row.cells) != len(names) {
+		if len(row.cells) <= r.columns[impressions] {
 			continue
 		}
 		clicks, _, _ := parseNumber(row.cells[1])
 		shown, _, ok := parseNumber(row.cells[r.columns[impressions]])
-		if !ok || clicks > shown {
+		if ok && clicks > shown || strings.Contains(row.cells[r.columns[impressions]], "%") {
 			return r, false
 		}
 		r.total += shown
@@ -91,13 +98,12 @@ func isFigure(cell string) bool {
 	return ok
 }
 
-func allFigures(row []string) bool {
-	for _, cell := range row {
-		if !isFigure(cell) {
-			return false
-		}
+func leadingFigures(row []string) int {
+	n := 0
+	for n < len(row) && isFigure(row[n]) {
+		n++
 	}
-	return true
+	return n
 }
 
 // candidate is a table that may hold the questions.

@@ -88,6 +88,9 @@ func (t *table) bareLayout() (layout, error) {
 	if len(t.records) == 0 {
 		return bare, errNoQuestions
 	}
+	if found, known := nameColumns(t.records[0].cells); known > 0 && found[question] < 0 {
+		return bare, fmt.Errorf(`line %d is a header without a column of questions: name that column "question"`, t.records[0].line)
+	}
 	first := slices.IndexFunc(t.records[0].cells, func(cell string) bool { return cell != "" })
 	bare.columns[question], bare.columns[address] = first, first+1
 	for _, r := range t.records {
