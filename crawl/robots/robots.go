@@ -1,0 +1,195 @@
+// Package robots reads a robots.txt file by RFC 9309, and says which of its
+// lines decides whether an agent may fetch a URL.
+package robots
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// MaxSize is how much of a file is read. RFC 9309 asks for at least 500 KiB.
+const MaxSize = 512 << 10
+
+// Line is one line of the file, without its comment. Lines count from 1.
+type Line struct {
+	Number int
+	Text   string
+}
+
+// Signal is one preference of a Content-Signal line, such as ai-train=no.
+type Signal struct {
+	// Name is in lower case: search, ai-input, ai-train or any other.
+	Name    string
+	Allowed bool
+	// Path is the pattern that the line is limited to, if it names one.
+	Path string
+	Line Line
+}
+
+// File is a parsed robots.txt. The zero File allows everything.
+type File struct {
+	// Sitemaps holds the values of the Sitemap lines, as written.
+	Sitemaps []string
+	// Signals holds every Content-Signal preference, whatever its group.
+	Signals []Signal
+	groups  []group
+}
+
+type group struct {
+	agents  []string
+	rules   []rule
+	delays  []delayLine
+	signals []Signal
+}
+
+// delayLine is a Crawl-delay, and how many agents its group had named by then.
+type delayLine struct {
+	delay  time.Duration
+	agents int
+}
+
+type rule struct {
+	allow   bool
+	pattern string
+	line    Line
+}
+
+// Parse reads every line that makes sense and skips the rest.
+func Parse(text string) *File {
+	if len(text) > MaxSize {
+		// A rule that is cut short would match more than its author meant.
+		text = text[:strings.LastIndexAny(text[:MaxSize], "\r\n")+1]
+	}
+	text = strings.TrimPrefix(text, "\uFEFF")
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	file := new(File)
+	// Lines before the first user-agent go to a group that names no one.
+	file.groups = []group{{}}
+	groupHasRules := true
+	for i, content := range strings.Split(text, "\n") {
+		content, _, _ = strings.Cut(content, "#")
+		line := Line{i + 1, strings.TrimSpace(content)}
+		key, value, found := strings.Cut(line.Text, ":")
+		if !found {
+			continue
+		}
+		key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
+		if key == "user-agent" && groupHasRules {
+			file.groups, groupHasRules = append(file.groups, group{}), false
+		}
+		current := &file.groups[len(file.groups)-1]
+		switch key {
+		case "user-agent":
+			current.agents = append(current.agents, token(value))
+		case "allow", "disallow":
+			groupHasRules = true
+			if value != "" {
+				current.rules = append(current.rules, rule{key == "allow", normalize(value), line})
+			}
+		case "crawl-delay":
+			if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds > 0 {
+				// The delay is kept with the agents named so far, so that it does
+				// not reach those that join the group on later lines.
+				delay := time.Duration(min(seconds, 1e6) * float64(time.Second))
+				current.delays = append(current.delays, delayLine{delay, len(current.agents)})
+			}
+		case "content-signal":
+			signals := parseSignals(value, line)
+			current.signals = append(current.signals, signals...)
+			file.Signals = append(file.Signals, signals...)
+		case "sitemap":
+			if value != "" {
+				file.Sitemaps = append(file.Sitemaps, value)
+			}
+		}
+	}
+	return file
+}
+
+// token returns the product token that starts an agent's name, in lower case.
+// Digits belong to it, as in AI2Bot, though the RFC's grammar has none.
+func token(agent string) string {
+	if agent == "*" || strings.HasPrefix(agent, "* ") {
+		return "*"
+	}
+	agent = strings.ToLower(agent)
+	rest := strings.TrimLeft(agent, "abcdefghijklmnopqrstuvwxyz0123456789_-")
+	return agent[:len(agent)-len(rest)]
+}
+
+func parseSignals(value string, line Line) (signals []Signal) {
+	var path string
+	if strings.HasPrefix(value, "/") {
+		path, value, _ = strings.Cut(value, " ")
+	}
+	for preference := range strings.SplitSeq(strings.ToLower(value), ",") {
+		name, answer, _ := strings.Cut(preference, "=")
+		if answer = strings.TrimSpace(answer); answer == "yes" || answer == "no" {
+			signals = append(signals, Signal{strings.TrimSpace(name), answer == "yes", path, line})
+		}
+	}
+	return signals
+}
+
+// Empty reports whether the file names no agent and no sitemap.
+func (f *File) Empty() bool { return len(f.groups) <= 1 && len(f.Sitemaps) == 0 }
+
+// Policy is what a file asks of one agent. The zero Policy allows everything.
+type Policy struct {
+	// Named is set when the file names the agent, which then ignores "*".
+	Named      bool
+	CrawlDelay time.Duration
+	Signals    []Signal
+	// rules are in order of precedence.
+	rules []rule
+}
+
+// For merges the groups that apply to an agent, such as "GPTBot".
+func (f *File) For(agent string) *Policy {
+	name := token(agent)
+	policy := &Policy{Named: name != "*" && slices.ContainsFunc(f.groups, func(g group) bool { return slices.Contains(g.agents, name) })}
+	if !policy.Named {
+		name = "*"
+	}
+	for _, g := range f.groups {
+		position := slices.Index(g.agents, name)
+		if position < 0 {
+			continue
+		}
+		policy.rules = append(policy.rules, g.rules...)
+		policy.Signals = append(policy.Signals, g.signals...)
+		if i := slices.IndexFunc(g.delays, func(d delayLine) bool { return position < d.agents }); i >= 0 {
+			policy.CrawlDelay = max(policy.CrawlDelay, g.delays[i].delay)
+		}
+	}
+	// The longest rule wins, and Allow wins a tie.
+	slices.SortStableFunc(policy.rules, func(a, b rule) int { return b.weight() - a.weight() })
+	return policy
+}
+
+func (r rule) weight() int {
+	if r.allow {
+		return 2*len(r.pattern) + 1
+	}
+	return 2 * len(r.pattern)
+}
+
+// Allows reports whether a URL may be fetched, and the line that decides. The
+// line is zero when no rule matches. The URL may be only a path and a query.
+func (p *Policy) Allows(url string) (bool, Line) {
+	if len(p.rules) == 0 {
+		return true, Line{}
+	}
+	path := normalize(pathOf(url))
+	if path == "/robots.txt" {
+		return true, Line{}
+	}
+	for _, r := range p.rules {
+		if matches(r.pattern, path) {
+			return r.allow, r.line
+		}
+	}
+	return true, Line{}
+}
