@@ -35,7 +35,6 @@ const (
 	attrTypeof
 	attrVocab
 	attrAbout
-	attrResource
 	attrOther
 )
 
@@ -89,8 +88,6 @@ func attributeNamed(name []byte) attribute {
 		return attrVocab
 	case "about":
 		return attrAbout
-	case "resource":
-		return attrResource
 	}
 	return attrOther
 }
@@ -99,6 +96,8 @@ func attributeNamed(name []byte) attribute {
 type attributes struct {
 	present uint32
 	values  [attrOther][]byte
+	// tagStart and nameEnd are the offsets of the tag and of the end of its name.
+	tagStart, nameEnd int
 }
 
 // set keeps the first value of each attribute, as a browser does.

@@ -28,6 +28,9 @@ type Page struct {
 	ScriptsAddMarkup bool
 	// LoadsWordLift is set when the page loads WordLift's script.
 	LoadsWordLift bool
+	// Unread says why the page's Microdata and RDFa were not read, if a limit
+	// stopped them. They are then unchecked, not absent.
+	Unread string
 }
 
 // Syntax is the way in which a block was published.

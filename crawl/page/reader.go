@@ -28,6 +28,7 @@ type reader struct {
 	recode encoding.Encoding
 	// hasMicrodata and hasRDFa are set when a DOM is worth building.
 	hasMicrodata, hasRDFa bool
+	itemTags              []itemTag
 }
 
 func (r *reader) reset(url string, source []byte, charsetKnown bool) {
@@ -95,9 +96,11 @@ func (r *reader) endLink() {
 }
 
 func (r *reader) noteSyntaxes(attrs *attributes) {
-	r.hasMicrodata = r.hasMicrodata || attrs.has(attrItemscope)
-	r.hasRDFa = r.hasRDFa || attrs.has(attrTypeof) || attrs.has(attrVocab) ||
-		attrs.has(attrProperty) && (attrs.has(attrAbout) || attrs.has(attrResource))
+	microdata, rdfa := attrs.has(attrItemscope), attrs.has(attrTypeof) || attrs.has(attrVocab) || attrs.has(attrAbout)
+	if microdata || rdfa {
+		r.hasMicrodata, r.hasRDFa = r.hasMicrodata || microdata, r.hasRDFa || rdfa
+		r.itemTags = append(r.itemTags, itemTag{attrs.tagStart, attrs.nameEnd})
+	}
 }
 
 // text takes character data, which is escaped if it may hold references.
@@ -170,6 +173,13 @@ func (r *reader) finish() *Page {
 	}
 	page.Links = append(page.Links, r.links.distinct...)
 	page.Passages = r.prose.passages(targets)
+	if len(r.itemTags) > 0 {
+		blocks, err := r.attributeBlocks()
+		if err != nil {
+			page.Unread = err.Error()
+		}
+		page.Blocks = append(page.Blocks, blocks...)
+	}
 	return page
 }
 

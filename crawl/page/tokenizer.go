@@ -89,6 +89,7 @@ func (t *tokenizer) tag(kind tokenKind, nameStart int) tokenKind {
 		}
 	}
 	t.data, t.attributes.present, t.selfClosing = source[nameStart:end], 0, false
+	t.attributes.tagStart, t.attributes.nameEnd = t.offset, end
 	if end < len(source) && source[end] == '>' {
 		t.offset = end + 1
 		return kind
