@@ -57,4 +57,8 @@ type Problem struct {
 	// Line and Column place the fault in the document, counted from 1.
 	Line, Column int
 	Excerpt      string
+	// Property is the key at fault, as written, if there is one.
+	Property string
+	// Count is how often the block has this fault. The other fields describe the first.
+	Count int
 }

@@ -44,34 +44,3 @@ type ID uint32
 
 // Quad is a statement made of interned terms.
 type Quad struct{ Subject, Predicate, Object, Graph ID }
-
-// Dictionary interns terms. It may be read by many goroutines while none adds.
-type Dictionary struct {
-	terms []Term
-	ids   map[Term]ID
-}
-
-// NewDictionary returns a dictionary that holds only the zero Term.
-func NewDictionary() *Dictionary {
-	return &Dictionary{terms: []Term{{}}, ids: map[Term]ID{{}: 0}}
-}
-
-// Intern returns the term's id, adding the term if it is new.
-func (d *Dictionary) Intern(t Term) ID {
-	id, ok := d.ids[t]
-	if !ok {
-		id = ID(len(d.terms))
-		d.terms = append(d.terms, t)
-		d.ids[t] = id
-	}
-	return id
-}
-
-// Lookup returns the term's id, or 0 if the dictionary lacks it.
-func (d *Dictionary) Lookup(t Term) ID { return d.ids[t] }
-
-// Term returns the term that an id stands for.
-func (d *Dictionary) Term(id ID) Term { return d.terms[id] }
-
-// Len is one more than the highest id.
-func (d *Dictionary) Len() int { return len(d.terms) }

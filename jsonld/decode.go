@@ -1,0 +1,208 @@
+package jsonld
+
+import (
+	"errors"
+	"io"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"kgaudit/jsonld/vocab"
+)
+
+// tolerant lets through what JSON's grammar allows: repeated keys, which we
+// report ourselves, and half a surrogate pair, as left by cutting an emoji.
+var tolerant = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+
+// decoded is a block as the tree that json-gold takes, with what only its text shows.
+type decoded struct {
+	tree   any
+	faults faults
+	// contexts counts the @context keys.
+	contexts int
+	// ownContext is set if any of them is not simply schema.org's.
+	ownContext bool
+	// schemaContext is set if any of them names schema.org's.
+	schemaContext bool
+	// needsBase is set where references cannot be resolved after expansion.
+	needsBase bool
+	// wrongKeyword is the offset of the first @id or @type that is no string.
+	wrongKeyword int
+}
+
+type decoder struct {
+	decoded
+	text   string
+	tokens *jsontext.Decoder
+}
+
+var (
+	errNotJSON = errors.New("not one JSON value within the limit of depth")
+	tokenizers = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
+)
+
+// decode reads strict JSON. Most strings in the tree share the text's memory.
+func decode(text string) (*decoded, error) {
+	d := &decoder{text: text, tokens: tokenizers.Get().(*jsontext.Decoder)}
+	defer tokenizers.Put(d.tokens)
+	d.tokens.Reset(strings.NewReader(text), tolerant)
+	var err error
+	if d.tree, err = d.value(member{}); err != nil {
+		return nil, err
+	}
+	if _, err := d.tokens.ReadToken(); !errors.Is(err, io.EOF) {
+		return nil, errNotJSON
+	}
+	return &d.decoded, nil
+}
+
+// member says where a value stands. An array's items have the array's member.
+type member struct {
+	key       string
+	offset    int
+	inContext bool
+}
+
+func (d *decoder) value(m member) (any, error) {
+	kind := d.tokens.PeekKind()
+	if (m.key == "@id" || m.key == "@type" && kind != '[') && kind != '"' && d.wrongKeyword == 0 {
+		d.wrongKeyword = m.offset
+	}
+	if m.key == "@context" && kind != '"' {
+		d.ownContext = true
+	}
+	if kind == '{' || kind == '[' {
+		if _, err := d.tokens.ReadToken(); err != nil {
+			return nil, err
+		}
+		if d.tokens.StackDepth() > MaxDepth {
+			return nil, errNotJSON
+		}
+		if kind == '{' {
+			return d.object(m.inContext)
+		}
+		return d.array(m)
+	}
+	raw, _, err := d.scalar()
+	switch {
+	case err != nil:
+		return nil, err
+	case kind == '"':
+		text := unquote(raw)
+		d.inspect(m, text)
+		return text, nil
+	case kind == '0':
+		// A number too large for a float becomes an infinity.
+		number, _ := strconv.ParseFloat(raw, 64)
+		return number, nil
+	case kind == 'n':
+		return nil, nil
+	}
+	return kind == 't', nil
+}
+
+func (d *decoder) scalar() (raw string, offset int, err error) {
+	value, err := d.tokens.ReadValue()
+	end := int(d.tokens.InputOffset())
+	return d.text[end-len(value) : end], end - len(value), err
+}
+
+func unquote(raw string) string {
+	if !strings.Contains(raw, `\`) {
+		return raw[1 : len(raw)-1]
+	}
+	// The only error left is half a surrogate pair, which becomes U+FFFD.
+	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(raw)), raw)
+	return string(text)
+}
+
+func (d *decoder) array(m member) (any, error) {
+	items := []any{}
+	for d.tokens.PeekKind() != ']' {
+		item, err := d.value(m)
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, item)
+	}
+	_, err := d.tokens.ReadToken()
+	return items, err
+}
+
+func (d *decoder) object(inContext bool) (any, error) {
+	object := map[string]any{}
+	for d.tokens.PeekKind() != '}' {
+		raw, offset, err := d.scalar()
+		if err != nil {
+			return nil, err
+		}
+		key := unquote(raw)
+		switch key {
+		case "@context":
+			d.contexts++
+		case "@base", "@value", "@import", "@propagate":
+			d.needsBase = true
+		}
+		value, err := d.value(member{key, offset, inContext || key == "@context"})
+		if err != nil {
+			return nil, err
+		}
+		before := len(object)
+		if object[key] = value; len(object) == before {
+			d.faults.note(DuplicateKey, offset, key, "The key %s is given twice in one object. Many parsers keep only the last value.", key)
+		}
+	}
+	_, err := d.tokens.ReadToken()
+	return object, err
+}
+
+// inspect notes what expansion would hide about a string.
+func (d *decoder) inspect(m member, text string) {
+	if m.inContext {
+		d.inspectContext(m, text)
+		return
+	}
+	// Expansion turns "@handle" into "", which would pass for an empty reference.
+	if strings.HasPrefix(text, "@") {
+		d.needsBase = true
+	}
+	blank := strings.TrimSpace(text) == ""
+	switch isID := m.key == "@id" || m.key == "id" && d.schemaContext; {
+	case isID && blank:
+		d.faults.note(EmptyID, m.offset, m.key, "An empty %s stands for the page itself, so all that has one merges.", m.key)
+	case isID && isRelative(text):
+		d.faults.note(RelativeID, m.offset, m.key, "The id %s is relative, so it resolves against each page that holds it.", text)
+	case blank && d.schemaContext && vocab.Coercion(m.key) == "@id":
+		d.faults.note(EmptyURL, m.offset, m.key, "An empty %s is read as the address of the page itself.", m.key)
+	}
+	if entity := escapedTwice(text); entity != "" {
+		d.faults.note(EscapedTwice, m.offset, m.key, "The value of %s is escaped twice, so a reader sees %s in it.", m.key, entity)
+	}
+}
+
+func (d *decoder) inspectContext(m member, text string) {
+	switch m.key {
+	case "@vocab":
+		d.needsBase = d.needsBase || isRelative(text)
+	case "@context", "@import":
+		isSchema, exact := schemaAddress(text)
+		if !isSchema {
+			d.ownContext, d.needsBase = true, true
+			d.faults.note(UnknownContext, m.offset, m.key, "The context %s is not schema.org's and was not fetched, so its terms were not checked.", text)
+			return
+		}
+		d.schemaContext = true
+		if !exact {
+			d.faults.note(ContextSpelling, m.offset, m.key, `The context %s was read as "https://schema.org". Other consumers may not accept it.`, text)
+		}
+	}
+}
+
+// isRelative reports whether a reference has no scheme and names no blank node.
+func isRelative(reference string) bool {
+	end := strings.IndexAny(reference, ":/?#")
+	return end <= 0 || reference[end] != ':'
+}

@@ -1,0 +1,91 @@
+package jsonld
+
+import (
+	"compress/gzip"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"kgaudit/crawl/page"
+)
+
+// MaxFileSize is the most bytes that a graph file may hold once unpacked.
+const MaxFileSize = 1 << 30
+
+const fileScheme = "file:///"
+
+func fileSyntax(path string) (syntax page.Syntax, packed bool) {
+	name, packed := strings.CutSuffix(strings.ToLower(path), ".gz")
+	switch filepath.Ext(name) {
+	case ".jsonld", ".json":
+		return page.JSONLD, packed
+	case ".ttl", ".nt":
+		return page.Turtle, packed
+	case ".nq":
+		return page.NQuads, packed
+	}
+	return "", packed
+}
+
+// IsGraphFile reports whether ReadFile knows the extension of a path.
+func IsGraphFile(path string) bool {
+	syntax, _ := fileSyntax(path)
+	return syntax != ""
+}
+
+// IsFile reports whether a page stands for a graph file, and is on no site.
+func IsFile(p *page.Page) bool { return strings.HasPrefix(p.URL, fileScheme) }
+
+// ReadFile returns the one page that stands for a graph file. Its URL names the
+// file and not its folder. Faults in the content are left for Extract to report.
+func ReadFile(path string) (*page.Page, error) {
+	syntax, packed := fileSyntax(path)
+	if syntax == "" {
+		return nil, fmt.Errorf("%s is not named as a graph file: use .jsonld, .json, .nq, .nt or .ttl, with .gz after it if it is packed", path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	name, content := filepath.Base(path), io.Reader(file)
+	var text strings.Builder
+	if packed {
+		name = name[:len(name)-len(".gz")]
+		if content, err = gzip.NewReader(file); err != nil {
+			return nil, fmt.Errorf("%s is named .gz but is not gzip: rename it", path)
+		}
+	} else if info, err := file.Stat(); err == nil {
+		if info.Size() > MaxFileSize {
+			return nil, tooLarge(path)
+		}
+		text.Grow(int(info.Size()))
+	}
+	content = transform.NewReader(content, unicode.BOMOverride(transform.Nop))
+	if _, err := io.Copy(&text, io.LimitReader(content, MaxFileSize+1)); err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", path, err)
+	}
+	if text.Len() > MaxFileSize {
+		return nil, tooLarge(path)
+	}
+	if !utf8.ValidString(text.String()) {
+		return nil, fmt.Errorf("%s is not UTF-8, as graph files must be: save it again as UTF-8", path)
+	}
+	return filePage(name, syntax, text.String()), nil
+}
+
+func tooLarge(path string) error {
+	return fmt.Errorf("%s is over the limit of %d GiB for a graph file: audit a part of it", path, MaxFileSize>>30)
+}
+
+func filePage(name string, syntax page.Syntax, text string) *page.Page {
+	address := fileScheme + url.PathEscape(name)
+	return &page.Page{URL: address, Base: address, Blocks: []page.Block{{Syntax: syntax, Text: text, Line: 1, Column: 1}}}
+}
