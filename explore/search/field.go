@@ -194,19 +194,20 @@ func (f *Field) Top(query []Weighted, limit int) []Hit {
 			hit.Score += q.Weight * f.Strength(q.Term, e)
 		}
 		if len(hits) == limit {
-			if limit == 0 || compareHits(hit, hits[limit-1]) > 0 {
+			if limit == 0 || BestFirst(hit, hits[limit-1]) > 0 {
 				continue
 			}
 			hits = hits[:limit-1]
 		}
-		at, _ := slices.BinarySearchFunc(hits, hit, compareHits)
+		at, _ := slices.BinarySearchFunc(hits, hit, BestFirst)
 		hits = slices.Insert(hits, at, hit)
 	}
 	sums.touched = sums.touched[:0]
 	return hits
 }
 
-func compareHits(a, b Hit) int {
+// BestFirst orders hits by falling score, and equal ones as the graph does.
+func BestFirst(a, b Hit) int {
 	if a.Score != b.Score {
 		return cmp.Compare(b.Score, a.Score)
 	}

@@ -1,0 +1,278 @@
+package walk
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"kgaudit/explore/search"
+	"kgaudit/jsonld/graph"
+)
+
+// conclusion is the best answer so far, which may not be good enough to give.
+type conclusion struct {
+	Answer
+	confidence float32
+	// facts holds the facts of Answer.Entity that the text was taken from.
+	facts []graph.Fact
+	// needs holds the steps that would complete the answer.
+	needs []Step
+	note  string
+}
+
+func undecided() conclusion {
+	return conclusion{Answer: Answer{Subject: graph.None, Entity: graph.None}}
+}
+
+// fromSubjects answers from the entities that the question names, and no others.
+func (s *state) fromSubjects() conclusion {
+	best := undecided()
+	if s.fit < confident || len(s.subjects) == 0 {
+		return best
+	}
+	best.Subject = s.subjects[0]
+	var needs []Step
+	var disputed bool
+	for _, subject := range s.subjects {
+		if !s.seen(subject) {
+			needs = append(needs, bySearch(subject))
+			continue
+		}
+		c := s.lookUp(subject)
+		needs = append(needs, c.needs...)
+		switch {
+		case c.Text == "":
+		case best.Text == "":
+			best = c
+		case c.Text != best.Text && s.graph.Entities[subject].URL != s.graph.Entities[best.Subject].URL:
+			disputed = true
+		}
+	}
+	best.confidence *= s.fit
+	best.needs = needs
+	switch {
+	case disputed:
+		best.confidence /= 2
+		best.note = "Several entities have this name, and they disagree."
+	case best.Text == "" && len(needs) == 0 && len(s.asks) > 0 && len(s.rest) == 0:
+		best.note = fmt.Sprintf("The markup gives no %s for this subject.", s.asked())
+	}
+	return best
+}
+
+// asked words the properties asked for: "address of the venue".
+func (q *query) asked() string {
+	var labels []string
+	for _, property := range slices.Backward(q.asks) {
+		labels = append(labels, property.Label)
+	}
+	return strings.Join(labels, " of the ")
+}
+
+// fromAnyone answers from the visited entity most like the subject that has
+// the property, even if it is only a look-alike.
+func (s *state) fromAnyone() conclusion {
+	best := undecided()
+	for _, e := range s.visited {
+		c := s.lookUp(e)
+		likeness, _ := s.subject.in(s.index.All, e)
+		if s.fit >= confident && slices.Contains(s.subjects, e) {
+			c.confidence *= 0.9 + s.fit/10
+		} else if s.quoted {
+			c.confidence *= 0.5 + likeness/3
+		} else {
+			c.confidence *= 0.3 + likeness/2
+		}
+		if c.confidence > best.confidence {
+			best = c
+		}
+	}
+	return best
+}
+
+// lookUp follows the properties asked for from a subject, through visited
+// entities. Its confidence takes the subject for granted.
+func (s *state) lookUp(subject graph.EntityID) conclusion {
+	if len(s.asks) == 0 || len(s.asks) > maxAsks {
+		return undecided()
+	}
+	c := s.tryPaths(subject, "", s.asks)
+	c.Subject = subject
+	if c.Text == "" {
+		return c
+	}
+	c.confidence = 1
+	for _, term := range s.rest {
+		// A word that nothing explains may change what is asked.
+		if s.index.All.Strength(term, subject) == 0 && s.index.All.Strength(term, c.Entity) == 0 {
+			c.confidence *= 0.55
+		}
+	}
+	return c
+}
+
+// tryPaths returns the first result among all ways to spell the asks as a path.
+func (s *state) tryPaths(e graph.EntityID, prefix string, asks []*Property) conclusion {
+	for _, path := range asks[0].Paths {
+		var c conclusion
+		if len(asks) == 1 {
+			c = s.follow(e, prefix+path)
+		} else {
+			c = s.tryPaths(e, prefix+path+".", asks[1:])
+		}
+		if c.Text != "" || len(c.needs) > 0 {
+			return c
+		}
+	}
+	return undecided()
+}
+
+// maxValues bounds how many linked entities make up one answer.
+const maxValues = 4
+
+// follow returns the value at a path from an entity, be it in facts or beyond links.
+func (s *state) follow(e graph.EntityID, path string) conclusion {
+	found := s.factsAt(e, path)
+	if found.Text != "" {
+		return found
+	}
+	path, backwards := strings.CutPrefix(path, "^")
+	var targets []graph.EntityID
+	for _, edge := range s.edges(e) {
+		link := &s.graph.Links[edge.Link]
+		rest, ok := under(path, link.Path)
+		if !ok || (link.From != e) != backwards || slices.Contains(targets, edge.To) {
+			continue
+		}
+		if targets = append(targets, edge.To); len(targets) > maxValues {
+			break
+		}
+		c := undecided()
+		switch {
+		case !s.seen(edge.To):
+			c.needs = []Step{{edge.To, e, edge.Link}}
+		case rest == "":
+			c.Text, c.Entity, c.Path = s.graph.Entities[edge.To].Name, edge.To, link.Path
+		default:
+			c = s.follow(edge.To, rest)
+		}
+		found.needs = append(found.needs, c.needs...)
+		if found.Text == "" {
+			found.Answer, found.facts = c.Answer, c.facts
+		} else if c.Text != "" && c.Text != found.Text {
+			found.Text += "; " + c.Text
+		}
+	}
+	return found
+}
+
+// under reports whether a path is the parent or lies below it, and what follows.
+func under(path, parent string) (rest string, ok bool) {
+	rest, ok = strings.CutPrefix(path, parent)
+	if !ok || rest == "" {
+		return "", ok
+	}
+	return strings.CutPrefix(rest, ".")
+}
+
+// maxListed bounds how many facts make up one answer.
+const maxListed = 40
+
+// factsAt quotes the facts at a path, or the name or parts of the value there.
+func (s *state) factsAt(e graph.EntityID, path string) conclusion {
+	var exact, names, parts []graph.Fact
+	for i, fact := range s.graph.Entities[e].Facts {
+		rest, ok := under(fact.Path, path)
+		if !ok || len(exact)+len(names)+len(parts) == maxListed {
+			continue
+		}
+		fact.Text = excerpt(fact.Text, s.index.FactTexts(e)[i], 0)
+		switch rest {
+		case "":
+			exact = append(exact, fact)
+		case "name":
+			names = append(names, fact)
+		default:
+			parts = append(parts, fact)
+		}
+	}
+	c := undecided()
+	separator := "; "
+	switch {
+	case len(exact) > 0:
+		c.facts = exact
+	case len(names) > 0:
+		c.facts = names
+	case len(parts) > 0:
+		c.facts, separator = parts, ", "
+	default:
+		return c
+	}
+	var texts []string
+	for _, fact := range c.facts {
+		if text := strings.TrimPrefix(strings.TrimPrefix(fact.Text, "https://schema.org/"), "http://schema.org/"); !slices.Contains(texts, text) {
+			texts = append(texts, text)
+		}
+	}
+	if slices.Contains(about().Paths, path) {
+		texts = texts[:1]
+	}
+	c.Text, c.Entity, c.Path = strings.Join(texts, separator), e, c.facts[0].Path
+	if currency, ok := s.currencyOf(e, c.Path); ok {
+		c.Text, c.facts = c.Text+" "+currency.Text, append(c.facts, currency)
+	}
+	return c
+}
+
+// currencyOf returns the currency beside a price, if there is exactly one.
+func (s *state) currencyOf(e graph.EntityID, path string) (currency graph.Fact, ok bool) {
+	if !strings.HasSuffix(path, "price") && !strings.HasSuffix(path, "Price") {
+		return currency, false
+	}
+	path = path[:strings.LastIndex(path, ".")+1] + "priceCurrency"
+	for _, fact := range s.graph.Entities[e].Facts {
+		if fact.Path == path {
+			if ok && fact.Text != currency.Text {
+				return currency, false
+			}
+			currency, ok = fact, true
+		}
+	}
+	return currency, ok
+}
+
+// fromText quotes the passage of the given entities that holds most of the
+// question. It serves questions that ask for no known property.
+func (s *state) fromText(entities []graph.EntityID) conclusion {
+	best := undecided()
+	// One word matches too easily, and a bare name asks for a property.
+	if len(s.whole.terms) < 2 || s.quoted && len(s.rest) == 0 {
+		return best
+	}
+	for _, e := range entities {
+		if share, _ := s.whole.in(s.index.All, e); share < 0.5 || !s.seen(e) {
+			continue
+		}
+		named := s.whole.held(s.index.NameTexts(e)[0].Tokens)
+		for _, p := range s.passages(e) {
+			// The square keeps a passage that lacks a quarter of the question from passing.
+			share := s.whole.share(p.held | named)
+			if confidence := 0.95 * share * share; confidence > best.confidence && p.isProse(s.index.FactTexts(e)) {
+				fact := s.quote(e, p)
+				best = conclusion{Answer: Answer{fact.Text, e, e, fact.Path}, confidence: confidence, facts: []graph.Fact{fact}}
+			}
+		}
+	}
+	return best
+}
+
+// isProse tells a sentence from a label or keyword.
+func (p passage) isProse(texts []*search.Text) bool { return len(texts[p.fact].Tokens) >= 3 }
+
+// better returns the more confident of two conclusions, the first on a tie.
+func better(a, b conclusion) conclusion {
+	if b.confidence > a.confidence && a.confidence < confident {
+		return b
+	}
+	return a
+}

@@ -1,0 +1,40 @@
+package walk
+
+// guided is our own policy. It takes the steps that the properties asked for
+// call for, explores the frontier where there are none, and stops at an answer.
+type guided struct {
+	*state
+	frontier *frontier
+}
+
+func (g *guided) propose() []candidate {
+	end := g.conclude()
+	if len(end.needs) > 0 {
+		candidates := make([]candidate, len(end.needs))
+		for i, step := range end.needs {
+			candidates[i] = candidate{Step: step, score: 1, needed: true}
+		}
+		return candidates
+	}
+	// If the subject is beyond doubt and lacks the fact, others can only mislead.
+	if end.confidence >= confident || g.quoted && g.fit >= confident && len(g.rest) == 0 {
+		return nil
+	}
+	if g.frontier == nil {
+		g.frontier = newFrontier(g.state)
+	}
+	return g.frontier.candidates()
+}
+
+func (g *guided) took(candidate) {}
+
+func (g *guided) conclude() conclusion {
+	end := g.fromSubjects()
+	if end.Text != "" && len(g.rest) == 0 || len(end.needs) > 0 {
+		return end
+	}
+	if g.fit >= confident && g.quoted {
+		return better(end, g.fromText(g.subjects))
+	}
+	return better(end, g.fromText(g.visited))
+}

@@ -1,0 +1,235 @@
+package walk
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"kgaudit/explore/search"
+	"kgaudit/jsonld/vocab"
+)
+
+// lexicon says which words ask for which property. Cues are parted by commas.
+// A cue needs each of its words, in any order; "|" parts alternatives and "?"
+// marks a word that may be missing. The first path that an entity has gives
+// the answer. A path may run across links, and "^" walks one backwards.
+var lexicon = []struct{ label, cues, paths string }{
+	{aboutLabel, "description|describe|summary|summarise|summarize|definition|define|meaning|mean|means, decris|signifie, 意味|概要",
+		"acceptedAnswer.text description abstract text articleBody reviewBody suggestedAnswer.text disambiguatingDescription"},
+	{"author", "author|authors|writer|creator, who|whom wrote|written|authored|created|writes, auteur|autrice, qui ecrit, 著者|筆者|作者",
+		"author creator"},
+	{"publisher", "publisher|editeur, who|whom published|publishes", "publisher"},
+	{"date of publication", "when|date|year published|posted|released|written|publication|release|created, when come|came out, quand|date publie|publiee|publication, 公開 日|いつ|開日",
+		"datePublished dateCreated releaseDate uploadDate datePosted"},
+	{"date of change", "last? when|date updated|modified|changed|revised, quand mis|mise jour, 更新", "dateModified"},
+	{"maker", "brand|maker|manufacturer|marque|fabricant, who|whom|company makes|made|make|manufactures|produces, qui fabrique",
+		"brand manufacturer isVariantOf.brand hasVariant.brand"},
+	{"seller", "seller|vendor, who sells|sold", "offers.seller seller offers.offeredBy"},
+	{"price", "how? much? price|prices|priced|cost|costs|fee, how much is|are, cheapest|cheaper|expensive|dearest, combien? prix|coute|coutent|tarif, 値段|価格|料金|予算",
+		"offers.price offers.lowPrice offers.priceSpecification.price offers.offers.price price priceRange hasVariant.offers.price"},
+	{"availability", "in? stock, available|availability|disponible|disponibilite, sold out, 在庫",
+		"offers.availability offers.offers.availability availability hasVariant.offers.availability"},
+	{"rating", "how? well? rated|rating|ratings|stars, 評価",
+		"aggregateRating.ratingValue reviewRating.ratingValue review.reviewRating.ratingValue starRating.ratingValue ^itemReviewed.reviewRating.ratingValue"},
+	{"number of reviews", "many|number reviews|ratings", "aggregateRating.reviewCount aggregateRating.ratingCount"},
+	{"ingredients", "ingredient|ingredients, 材料", "recipeIngredient ingredients supply"},
+	{"instructions", "instructions|directions|steps, how do|to make|cook|prepare|bake", "recipeInstructions.text recipeInstructions step.text step"},
+	{"time needed", "how long take|takes? make|cook|prepare|bake|last|lasts?, duration|duree, combien temps",
+		"totalTime duration timeRequired cookTime prepTime performTime"},
+	{"yield", "how? many? servings|portions|yield make|makes?, how many people? serve|serves|feed|feeds", "recipeYield yield"},
+	{"calories", "how? many? calories", "nutrition.calories"},
+	{"start", "when|date|time start|starts|begin|begins|held|happen|happens, when take|takes place, quand commence|debute, 開始",
+		"startDate startTime eventSchedule.startDate"},
+	{"end", "when|date|time end|ends|finish|finishes, quand finit|termine, 終了", "endDate endTime"},
+	{"venue", "venue|location|lieu, where take|takes|took place, where held|happen|happens, 会場", "location contentLocation jobLocation"},
+	{"whereabouts", "where is|are located|based|situated?, ou trouve, どこ|場所", "address location"},
+	{"organiser", "organiser|organizer|organisateur|host, who|whom|qui organises|organizes|organised|organized|hosts|runs|organise, 主催", "organizer"},
+	{"performer", "performer|performers, who performs|performing|plays", "performer byArtist actor"},
+	{"director", "director|realisateur, who directed|directs", "director"},
+	{"address", "postal|street? address|adresse, 住所", "address location.address"},
+	{"phone number", "phone|telephone number|numero?, 電話 話番? 番号?", "telephone contactPoint.telephone"},
+	{"email address", "email|courriel address|adresse?, e mail address?", "email contactPoint.email"},
+	{"opening hours", "when|time|hours open|opens|opening|close|closes, horaires, quand ouvert|ouverte, 営業 業時? 時間?",
+		"openingHours openingHoursSpecification hoursAvailable"},
+	{"cuisine", "cuisine serve|serves?, kind|type|sort food serve|serves?", "servesCuisine recipeCuisine"},
+	{"category", "category|categorie|section|genre belong|belongs?", "category articleSection recipeCategory genre applicationCategory"},
+	{"glossary", "glossary|glossaire|vocabulary belong|belongs?", "inDefinedTermSet ^hasDefinedTerm"},
+	{"whole", "belong|belongs to, part of is", "isPartOf inDefinedTermSet ^hasPart ^hasDefinedTerm memberOf"},
+	{"employer", "employer|employeur|affiliation|affiliated, work|works|working for|at|where, who employs, travaille",
+		"worksFor affiliation memberOf ^employee ^member"},
+	{"job title", "job title?, occupation|profession|metier", "jobTitle hasOccupation"},
+	{"founder", "founder|founders|fondateur, who founded", "founder"},
+	{"date of founding", "when|year|date founded|established", "foundingDate"},
+	{"date of birth", "when|year|date born|birth", "birthDate"},
+	{"place of birth", "where|place born|birth, birthplace", "birthPlace"},
+	{"language", "language|langue written?", "inLanguage"},
+	{"licence", "licence|license|licensed", "license"},
+	{"weight", "how? much? weigh|weighs|weight|heavy", "weight"},
+	{"colour", "colour|color|couleur", "color"},
+	{"material", "material, made of|from", "material"},
+}
+
+// aboutLabel is the property that a question asks for if it names no other.
+const aboutLabel = "description"
+
+// Property is something that a question can ask of an entity.
+type Property struct {
+	// Label names it in plain words: "price".
+	Label string
+	// Paths holds where its value may stand, best first. A path may run across
+	// links, and a leading "^" means a link that points at the entity.
+	Paths []string
+}
+
+// Properties returns the properties that a text asks for, in the text's order,
+// and the words that asked for none, as search.Words gives them. It knows common
+// wordings, and the words of every property that the graph uses.
+func (w *Walker) Properties(text string) (asked []Property, rest []string) {
+	words := search.Words(text)
+	used := make([]bool, len(words))
+	for _, a := range w.findAsks(words, used) {
+		asked = append(asked, *a.Property)
+	}
+	for i, word := range words {
+		if !used[i] {
+			rest = append(rest, word)
+		}
+	}
+	return asked, rest
+}
+
+// cue is one way to ask for a property.
+type cue struct {
+	slots    []slot
+	property *Property
+}
+
+type slot struct {
+	words    []string
+	optional bool
+}
+
+var commonCues = sync.OnceValue(func() []cue {
+	var cues []cue
+	for _, entry := range lexicon {
+		property := &Property{entry.label, strings.Fields(entry.paths)}
+		for wording := range strings.SplitSeq(entry.cues, ",") {
+			c := cue{property: property}
+			for field := range strings.FieldsSeq(wording) {
+				words, optional := strings.CutSuffix(field, "?")
+				c.slots = append(c.slots, slot{strings.Split(words, "|"), optional})
+			}
+			cues = append(cues, c)
+		}
+	}
+	return cues
+})
+
+// about is the first property of the lexicon.
+func about() *Property { return commonCues()[0].property }
+
+// ownCues lets each property in the paths be asked for by its own words.
+func ownCues(paths []string) []cue {
+	slices.SortStableFunc(paths, func(a, b string) int { return strings.Count(a, ".") - strings.Count(b, ".") })
+	var cues []cue
+	known := map[string]*Property{}
+	for _, path := range paths {
+		for end := 0; end < len(path); end++ {
+			name, _, _ := strings.Cut(path[end:], ".")
+			end += len(name)
+			if known[name] == nil {
+				known[name] = &Property{Label: vocab.Words(name)}
+				if c := ownCue(known[name]); len(c.slots) > 0 {
+					cues = append(cues, c)
+				}
+			}
+			if p := known[name]; len(p.Paths) < maxOwnPaths && !slices.Contains(p.Paths, path[:end]) {
+				p.Paths = append(p.Paths, path[:end])
+			}
+		}
+	}
+	return cues
+}
+
+// maxOwnPaths is how many places a property's own words can stand for.
+const maxOwnPaths = 4
+
+func ownCue(property *Property) cue {
+	c := cue{property: property}
+	if terms := search.Terms(property.Label); len(terms) == 0 || len(terms) == 1 && fillers()[terms[0]] {
+		return c
+	}
+	for _, word := range search.Words(property.Label) {
+		c.slots = append(c.slots, slot{words: []string{word, word + "s", strings.TrimSuffix(word, "s")}})
+	}
+	return c
+}
+
+// ask is a property that a question asks for.
+type ask struct {
+	*Property
+	// at is the place of the cue's last word.
+	at int
+}
+
+// findAsks matches cues against the words not yet used, the longest cue first,
+// and marks the words that it uses.
+func (w *Walker) findAsks(words []string, used []bool) []ask {
+	var asks []ask
+	var places []int
+	for {
+		var best *Property
+		var bestPlaces []int
+		for _, cues := range [][]cue{commonCues(), w.outline.cues} {
+			for _, c := range cues {
+				if places = c.match(words, used, places[:0]); len(places) > len(bestPlaces) {
+					best, bestPlaces = c.property, slices.Clone(places)
+				}
+			}
+		}
+		if best == nil {
+			slices.SortFunc(asks, func(a, b ask) int { return a.at - b.at })
+			return asks
+		}
+		for _, i := range bestPlaces {
+			used[i] = true
+		}
+		if !slices.ContainsFunc(asks, func(a ask) bool { return a.Property == best }) {
+			asks = append(asks, ask{best, slices.Max(bestPlaces)})
+		}
+	}
+}
+
+// match appends the places of the cue's words, or none if one is missing.
+func (c cue) match(words []string, used []bool, places []int) []int {
+next:
+	for _, s := range c.slots {
+		for i, word := range words {
+			if !used[i] && slices.Contains(s.words, word) {
+				places = append(places, i)
+				continue next
+			}
+		}
+		if !s.optional {
+			return places[:0]
+		}
+	}
+	return places
+}
+
+// fillers holds terms that neither name a subject nor ask for a property.
+var fillers = termSet(`tell give show list know find please name called page exactly currently now get text url value
+	item thing kind type`)
+
+// linkWords holds terms by which a question says that its quotations are linked.
+var linkWords = termSet("refer follow link lead mention point cite connect related")
+
+func termSet(words string) func() map[string]bool {
+	return sync.OnceValue(func() map[string]bool {
+		set := map[string]bool{}
+		for _, term := range search.Terms(words) {
+			set[term] = true
+		}
+		return set
+	})
+}

@@ -1,0 +1,174 @@
+package walk
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"kgaudit/explore/search"
+	"kgaudit/jsonld/graph"
+)
+
+const (
+	// maxSubjects bounds how many entities of one name are considered.
+	maxSubjects = 8
+	// nameHits is how many of the closest names are compared with a question.
+	nameHits = 24
+)
+
+// findSubjects returns the entities whose names fit a phrase best, and how well.
+func (w *Walker) findSubjects(p phrase, quoted bool) (subjects []graph.EntityID, fit float32) {
+	if named := w.index.Named(p.text); len(named) > 0 {
+		return named[:min(len(named), maxSubjects)], 1
+	}
+	hits := p.top(w.index.Names, maxSubjects)
+	if len(hits) == 0 {
+		hits = p.top(w.index.All, 1)
+	}
+	var complete int
+	for _, hit := range hits {
+		switch f := w.nameFit(p, hit.Entity, quoted); {
+		case f > fit+0.001 || len(subjects) == 0:
+			subjects, fit = []graph.EntityID{hit.Entity}, f
+		case f > fit-0.001:
+			subjects = append(subjects, hit.Entity)
+		}
+		if share, _ := p.in(w.index.Names, hit.Entity); share > 0.999 {
+			complete++
+		}
+	}
+	// People shorten names, which is safe while only one name has all their words.
+	if !quoted && complete == 1 && fit > 0.15 {
+		if share, _ := p.in(w.index.Names, subjects[0]); share > 0.999 {
+			fit = max(fit, 0.7)
+		}
+	}
+	return subjects, fit
+}
+
+// nameFit says from 0 to 1 how surely a phrase is an entity's name, given that
+// the two are not spelt alike.
+func (w *Walker) nameFit(p phrase, e graph.EntityID, quoted bool) (fit float32) {
+	entity := &w.graph.Entities[e]
+	for i, text := range w.index.NameTexts(e) {
+		name := entity.Name
+		if i > 0 {
+			name = entity.Aliases[i-1]
+		}
+		held := p.held(text.Tokens)
+		if !quoted {
+			// "the oolong recipe" names a Recipe called Oolong.
+			for _, term := range w.index.Lookup(search.Terms(strings.Join(entity.Types, " "))) {
+				held |= p.held([]search.Token{search.Token(term << 1)})
+			}
+		}
+		ofPhrase := p.share(held)
+		f := 0.9 * ofPhrase * w.shareOfName(text, p)
+		if !quoted {
+			f *= ofPhrase
+		}
+		switch {
+		case f < 0.1:
+		case isTitleOf(p.text, name) || isTitleOf(name, p.text):
+			f = 0.85 + f/10
+		case !sameNumbers(p.text, name):
+			// "Model 3" is not "Model 4", however long the rest of the name.
+			f = min(f, confident-0.1)
+		case quoted && !within(p.text, name) && !within(name, p.text):
+			f *= 0.75
+		}
+		fit = max(fit, f)
+	}
+	return fit
+}
+
+// shareOfName returns how much of a name, by rarity, is in the phrase.
+func (w *Walker) shareOfName(name *search.Text, p phrase) float32 {
+	var held, total float32
+	for i, token := range name.Tokens {
+		rarity := w.index.All.Rarity(token.Term())
+		total += rarity
+		if p.held(name.Tokens[i:i+1]) != 0 {
+			held += rarity
+		}
+	}
+	return held / max(total, 1e-6)
+}
+
+// isTitleOf reports whether a title is a name with a tail, as in "Oolong | Tea Shop".
+func isTitleOf(title, name string) bool {
+	key := search.Key(name)
+	for i, r := range title {
+		spaced := i > 0 && title[i-1] == ' '
+		if (strings.ContainsRune("|｜—（", r) || spaced && strings.ContainsRune("-–·•(»", r)) && search.Key(title[:i]) == key {
+			return true
+		}
+	}
+	return false
+}
+
+func within(part, whole string) bool {
+	return strings.Contains(" "+search.Key(whole)+" ", " "+search.Key(part)+" ")
+}
+
+// sameNumbers reports whether two names hold the same numbers, or one holds none.
+func sameNumbers(a, b string) bool {
+	notDigit := func(r rune) bool { return !unicode.IsDigit(r) }
+	x, y := strings.FieldsFunc(a, notDigit), strings.FieldsFunc(b, notDigit)
+	return len(x) == 0 || len(y) == 0 || slices.Equal(x, y)
+}
+
+// anchor is a name that occurs in a question.
+type anchor struct {
+	entities []graph.EntityID
+	// from and to are its place among the question's terms.
+	from, to int
+	// rarity is the sum of its terms' rarities.
+	rarity float32
+}
+
+// findAnchors returns the names in a question that are not part of a longer
+// one, the rarest first.
+func (w *Walker) findAnchors(q *query) []anchor {
+	terms := w.index.Lookup(search.Terms(q.question))
+	var found []anchor
+	for _, hit := range q.whole.top(w.index.Names, nameHits) {
+		name := w.bareName(hit.Entity)
+		from := indexOf(terms, name)
+		if from < 0 || len(name) == 0 {
+			continue
+		}
+		a := anchor{entities: []graph.EntityID{hit.Entity}, from: from, to: from + len(name)}
+		if i := slices.IndexFunc(found, func(b anchor) bool { return b.from == a.from && b.to == a.to }); i >= 0 {
+			found[i].entities = append(found[i].entities, hit.Entity)
+			continue
+		}
+		for _, term := range name {
+			a.rarity += w.index.All.Rarity(term)
+		}
+		found = append(found, a)
+	}
+	slices.SortStableFunc(found, func(a, b anchor) int { return cmp.Compare(b.rarity, a.rarity) })
+	var anchors []anchor
+	for _, a := range found {
+		if !slices.ContainsFunc(anchors, func(b anchor) bool { return b.from <= a.from && a.to <= b.to }) {
+			anchors = append(anchors, a)
+		}
+	}
+	return anchors
+}
+
+// bareName returns the terms of an entity's name without a closing remark in
+// brackets, which people leave out.
+func (w *Walker) bareName(e graph.EntityID) []search.Term {
+	name, tokens := w.graph.Entities[e].Name, w.index.NameTexts(e)[0].Tokens
+	if open := strings.LastIndex(name, " ("); open > 0 && strings.HasSuffix(name, ")") {
+		tokens = tokens[:max(0, len(tokens)-len(search.Terms(name[open:])))]
+	}
+	terms := make([]search.Term, len(tokens))
+	for i, token := range tokens {
+		terms[i] = token.Term()
+	}
+	return terms
+}
