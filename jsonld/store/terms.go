@@ -1,6 +1,9 @@
 package store
 
-import "kgaudit/jsonld/rdf"
+import (
+	"kgaudit/jsonld/rdf"
+	"kgaudit/jsonld/vocab"
+)
 
 // Terms lays new terms over a dictionary that others are reading, and so must
 // not change. Ids from below keep their meaning.
@@ -53,3 +56,13 @@ func (t *Terms) Intern(term rdf.Term) rdf.ID {
 
 // Len is one more than the highest id.
 func (t *Terms) Len() int { return int(t.last) + 1 }
+
+// Fold spells a term from a query or a shape as a site's statements spell it,
+// with one address for schema.org.
+func Fold(term rdf.Term) rdf.Term {
+	if term.Kind == rdf.IRI {
+		term.Value = vocab.Fold(term.Value)
+	}
+	term.Datatype = vocab.Fold(term.Datatype)
+	return term
+}
