@@ -85,7 +85,8 @@ func (e *expander) readJSON(source, base, anonymous string) *reading {
 	if err != nil {
 		var ok bool
 		if text, repairs, ok = mend(source); !ok {
-			return &reading{status: Invalid, faults: repairs}
+			// The earlier faults may be echoes of this one, as an open string takes in line breaks.
+			return &reading{status: Invalid, faults: repairs[len(repairs)-1:]}
 		}
 		// Joining several values in an array can take them one level too deep.
 		if block, err = decode(text); err != nil {
