@@ -28,9 +28,70 @@ const (
 	mainContent
 	// invisible elements take no room, so the text around them runs on.
 	invisible
-	// doubtful elements are left out unless they turn out to wrap the content.
+	// The rest are doubts, which settle decides once the whole page is known.
+
+	// doubtful elements are left out unless they wrap the content.
 	doubtful
+	// banner is the site's header or footer, left out unless it holds the title.
+	banner
+	// bannerBesideMain is a banner if the page has a main element elsewhere.
+	bannerBesideMain
+	// menuIfLinks is doubtful if most of its text is links.
+	menuIfLinks
 )
+
+func (v verdict) isDoubt() bool { return v >= doubtful }
+
+// suspect is a container under a doubt. Suspect 0 is the whole page.
+type suspect struct {
+	parent int32
+	doubt  verdict
+	// plain and linked count the bytes of its text outside and inside links.
+	plain, linked         int
+	holdsMain, holdsTitle bool
+	dropped               bool
+}
+
+func (s *suspect) count(size int, role Role, inLink bool) {
+	if inLink {
+		s.linked += size
+		return
+	}
+	// An h1 that is all link is the site's logo as often as the page's title.
+	s.plain, s.holdsTitle = s.plain+size, s.holdsTitle || role == Heading1
+}
+
+// settle decides which suspects to drop. Each comes after its parent.
+func settle(suspects []suspect) {
+	page, furniture := &suspects[0], 0
+	for i := len(suspects) - 1; i > 0; i-- {
+		inner := suspects[i]
+		outer := &suspects[inner.parent]
+		outer.plain, outer.linked = outer.plain+inner.plain, outer.linked+inner.linked
+		outer.holdsMain, outer.holdsTitle = outer.holdsMain || inner.holdsMain, outer.holdsTitle || inner.holdsTitle
+		if inner.doubt == banner && inner.parent == 0 {
+			furniture += inner.plain
+		}
+	}
+	for i := 1; i < len(suspects); i++ {
+		s := &suspects[i]
+		s.dropped = suspects[s.parent].dropped || !s.isContent(page.plain-furniture, page.holdsMain)
+	}
+}
+
+func (s *suspect) isContent(pageText int, pageHasMain bool) bool {
+	switch {
+	case s.holdsMain || s.holdsTitle:
+		return true
+	case s.doubt == banner:
+		return false
+	case s.doubt == bannerBesideMain:
+		return !pageHasMain
+	case s.doubt == menuIfLinks && s.plain > s.linked:
+		return true
+	}
+	return s.plain*2 > pageText
+}
 
 // judge tells a page's own content from the furniture around it.
 type judge struct {
@@ -63,10 +124,7 @@ func (j *judge) enter(s *surroundings, e *element, attrs *attributes) verdict {
 	if attrs.has(attrAriaControls) {
 		j.controlled[string(attrs.raw(attrAriaControls))] = true
 	}
-	hints := j.hints.of(attrs.raw(attrClass))
-	if e.is(block) && !e.role.IsHeading() {
-		hints |= j.hints.of(attrs.raw(attrID)) & (hintFurniture | hintCollapsible)
-	}
+	hints := j.hintsFor(e, attrs, s.inMain)
 	s.inCollapsible = s.inCollapsible || hints&hintCollapsible != 0 || landmark == atom.Details
 
 	switch landmark {
@@ -78,31 +136,60 @@ func (j *judge) enter(s *surroundings, e *element, attrs *attributes) verdict {
 		return invisible
 	case atom.Header, atom.Footer:
 		if !s.inSection {
-			return doubtful
+			return banner
 		}
+		hints |= hintNearBanner
 	case atom.Article:
 		s.inMain, s.inSection = true, true
-		hints &^= hintFurniture
+		hints &^= hintFurniture | hintMenu
 	case atom.Section:
 		s.inSection = true
 	}
 	if s.inMain {
-		hints &^= hintBanner
+		hints &^= hintBanner | hintNearBanner
 	}
+	return j.weigh(s, e, attrs, hints)
+}
+
+func (j *judge) hintsFor(e *element, attrs *attributes, inMain bool) hint {
+	hints := j.hints.of(attrs.raw(attrClass))
+	if !e.is(block) {
+		return hints
+	}
+	fromID := j.hints.of(attrs.raw(attrID)) &^ (hintHidden | hintUnseen)
+	if fromID&hintFurniture != 0 && (inMain || e.atom == atom.Section) {
+		// A manual's section on pagination takes its id from its heading.
+		fromID = fromID&^hintFurniture | hintMenu
+	}
+	return hints | fromID
+}
+
+// weigh judges an element by its names and style.
+func (j *judge) weigh(s *surroundings, e *element, attrs *attributes, hints hint) verdict {
 	isContainer := e.is(block) || e == unknownElement
 	switch {
 	case isHidden(attrs, hints, e.is(block)) && (!isContainer || !j.canBeOpened(s, attrs)):
 		if e.is(block) && !attrs.has(attrHidden) && !e.is(tablePart) && e.role == Loose {
-			// Pages hide all their content until a script has run.
+			// Some pages hide all their content until a script has run.
 			return doubtful
 		}
 		s.hidden = true
 		return invisible
-	case hints&hintUnseen != 0 && !e.role.IsHeading():
+	case e.role.IsHeading():
+		return ordinary
+	case hints&hintUnseen != 0:
 		s.hidden = true
 		return invisible
-	case hints&(hintFurniture|hintBanner) != 0 && isContainer && !e.role.IsHeading():
+	case !isContainer:
+		return ordinary
+	case hints&hintBanner != 0:
+		return banner
+	case hints&hintFurniture != 0:
 		return doubtful
+	case hints&hintNearBanner != 0:
+		return bannerBesideMain
+	case hints&hintMenu != 0:
+		return menuIfLinks
 	}
 	return ordinary
 }

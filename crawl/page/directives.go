@@ -55,12 +55,12 @@ func isCanonical(rel string) bool {
 
 func (r *reader) meta(attrs *attributes) {
 	if attrs.has(attrCharset) {
-		r.declareCharset(attrs.text(attrCharset))
+		r.declareCharset(attrs.text(attrCharset), attrs.tagStart)
 	}
 	switch attrs.keyword(attrHTTPEquiv) {
 	case "content-type":
 		if match := charsetParameter().FindStringSubmatch(attrs.text(attrContent)); match != nil {
-			r.declareCharset(match[1])
+			r.declareCharset(match[1], attrs.tagStart)
 		}
 	case "refresh":
 		r.directives.refresh = cmp.Or(r.directives.refresh, refreshTarget(attrs.text(attrContent)))
@@ -95,10 +95,14 @@ func (r *reader) keepMeta(name string, attrs *attributes) {
 	}
 }
 
+// charsetWindow is how far a browser looks for a charset outside the head. Later
+// ones come with pasted content.
+const charsetWindow = 1024
+
 // declareCharset takes the first label that is known. A page that could be
 // read this far is not in UTF-16, whatever it says.
-func (r *reader) declareCharset(label string) {
-	if r.charsetKnown {
+func (r *reader) declareCharset(label string, offset int) {
+	if r.charsetKnown || r.pastHead && offset > charsetWindow {
 		return
 	}
 	declared, name := charset.Lookup(label)

@@ -13,13 +13,15 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// maxMarkupCost bounds the work spent on one page's Microdata and RDFa, in
-// bytes. Without it, itemref, nested properties and long prefixes would let a
+// The work spent on one page's Microdata and RDFa is counted in bytes and
+// bounded. Otherwise itemref, nested properties and long prefixes would let a
 // small page repeat its content without end.
-const maxMarkupCost = 64 << 20
-
-// visitCost is what a visit to a node, or one statement, counts as.
-const visitCost = 16
+const (
+	baseAllowance    = 4 << 20
+	allowancePerByte = 16
+	// visitCost is what a visit to a node, or one statement, counts as.
+	visitCost = 16
+)
 
 // positionAttribute carries a tag's place in the source into the DOM.
 const positionAttribute = "data-kgaudit-position"
@@ -31,10 +33,10 @@ type position struct{ line, column int }
 
 // document is the DOM of a page that has Microdata or RDFa.
 type document struct {
-	root      *html.Node
-	base      string
+	root *html.Node
+	resolver
 	positions []position
-	cost      int
+	allowance int
 }
 
 // attributeBlocks converts the page's Microdata and RDFa.
@@ -51,13 +53,13 @@ func (r *reader) attributeBlocks() ([]Block, error) {
 		blocks = append(blocks, writeBlocks(RDFa, readRDFa(doc))...)
 	}
 	if !doc.spend(0) {
-		return nil, fmt.Errorf("its Microdata and RDFa expand to more than %d MiB", maxMarkupCost>>20)
+		return nil, fmt.Errorf("they expand to more than %d MiB plus %d times the page's size", baseAllowance>>20, allowancePerByte)
 	}
 	return blocks, nil
 }
 
 func parseDocument(source []byte, tags []itemTag, base string) (*document, error) {
-	doc := &document{base: base}
+	doc := &document{resolver: newResolver(base), allowance: baseAllowance + allowancePerByte*len(source)}
 	marked, copied := make([]byte, 0, len(source)+32*len(tags)), 0
 	var lines lineCounter
 	for i, tag := range tags {
@@ -68,7 +70,7 @@ func parseDocument(source []byte, tags []itemTag, base string) (*document, error
 	}
 	parsed, err := goquery.NewDocumentFromReader(bytes.NewReader(append(marked, source[copied:]...)))
 	if err != nil {
-		return nil, fmt.Errorf("its Microdata and RDFa need a DOM, which could not be built: %w", err)
+		return nil, fmt.Errorf("the HTML parser refused the page: %w", err)
 	}
 	doc.root = parsed.Get(0)
 	return doc, nil
@@ -76,8 +78,8 @@ func parseDocument(source []byte, tags []itemTag, base string) (*document, error
 
 // spend counts work, and reports whether it may go on.
 func (d *document) spend(cost int) bool {
-	d.cost += cost
-	return d.cost <= maxMarkupCost
+	d.allowance -= cost
+	return d.allowance >= 0
 }
 
 // position places the nearest tag around a node that may start an item.
@@ -98,6 +100,9 @@ func (d *document) iri(ref string) string {
 	ref = strings.TrimSpace(ref)
 	if isAbsolute(ref) && !strings.ContainsAny(ref, " \t\r\n") || !d.spend(len(d.base)) {
 		return ref
+	}
+	if url, plain := d.join(nil, []byte(ref)); plain && !strings.Contains(ref, "#") {
+		return string(url)
 	}
 	url, err := whatwg.ParseRef(d.base, ref)
 	if err != nil {

@@ -11,6 +11,8 @@ type hint uint8
 const (
 	hintFurniture   hint = 1 << iota // a menu, sidebar, cookie banner or the like
 	hintBanner                       // the site's header or footer, if outside the main content
+	hintNearBanner                   // some header, footer, cart or search box
+	hintMenu                         // a menu, whether of pages or of dishes
 	hintHidden                       // hidden, perhaps until opened
 	hintUnseen                       // for screen readers only, or an icon's name
 	hintCollapsible                  // an accordion or tab set
@@ -53,7 +55,7 @@ func hintsOf(names string) hint {
 		case "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "skip-link",
 			"material-icons", "material-symbols-outlined":
 			hints |= hintUnseen
-		case "header", "footer", "masthead", "colophon", "topbar":
+		case "header", "footer", "masthead", "colophon", "topbar", "site-header", "site-footer":
 			hints |= hintBanner
 		default:
 			words := wordsOf(name)
@@ -78,17 +80,24 @@ func hintsOfWords(words []string) hint {
 	var hints hint
 	for i, word := range words {
 		switch word {
-		case "has", "with", "without", "no", "not", "tag", "category":
+		case "has", "with", "without", "no", "not", "tag", "cat", "category":
 			// The rest is a state or a topic, not what the element is.
 			return hints
+		case "layout", "template":
+			// "sidebar-layout" is a layout, while "layout-sidebar" is a sidebar.
+			hints &^= hintFurniture
+		case "header", "footer", "cart", "minicart", "search":
+			hints |= hintNearBanner
 		case "accordion", "accordions", "collapse", "collapsible", "faq", "faqs", "tab", "tabs", "toggle", "answer":
 			hints |= hintCollapsible
 		case "nav", "navbar", "navigation", "submenu", "megamenu", "breadcrumb", "breadcrumbs", "sidebar", "sidenav",
 			"pagination", "pager", "modal", "popup", "drawer", "offcanvas", "sharedaddy", "addtoany", "commentform", "toc":
 			hints |= hintFurniture
-		case "menu", "cookie", "cookies", "share", "sharing", "comment", "social", "site", "announcement":
+		case "menu", "cookie", "cookies", "share", "sharing", "comment", "social", "announcement":
 			if isFurniture(word, words[:i], words[i+1:]) {
 				hints |= hintFurniture
+			} else if word == "menu" {
+				hints |= hintMenu
 			}
 		}
 	}
@@ -105,7 +114,7 @@ func isFurniture(word string, before, after []string) bool {
 	alone := len(before)+len(after) == 0
 	switch word {
 	case "menu":
-		return beside("main", "primary", "secondary", "top", "header", "footer", "site", "mobile", "mega", "sub", "side", "dropdown", "toggle")
+		return beside("primary", "header", "footer", "site", "mobile", "mega", "dropdown", "toggle")
 	case "cookie", "cookies":
 		return beside("banner", "bar", "consent", "notice", "law", "message", "warning")
 	case "share", "sharing":
@@ -114,8 +123,6 @@ func isFurniture(word string, before, after []string) bool {
 		return beside("links", "icons", "buttons")
 	case "comment":
 		return beside("form", "respond")
-	case "site":
-		return beside("header", "footer")
 	default:
 		return beside("bar")
 	}

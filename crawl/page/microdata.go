@@ -99,8 +99,9 @@ func (m *microdata) readProperties(scope *html.Node) {
 }
 
 func (m *microdata) readProperty(scope, node *html.Node) {
-	names, vocabulary := attrWords(node, "itemprop"), m.vocabulary[scope]
-	if len(names) == 0 {
+	written, _ := attr(node, "itemprop")
+	names, vocabulary := strings.Fields(written), m.vocabulary[scope]
+	if !m.doc.spend(len(written)) || len(names) == 0 {
 		return
 	}
 	if m.items[node] != nil {

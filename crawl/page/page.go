@@ -28,8 +28,8 @@ type Page struct {
 	ScriptsAddMarkup bool
 	// LoadsWordLift is set when the page loads WordLift's script.
 	LoadsWordLift bool
-	// Unread says why the page's Microdata and RDFa were not read, if a limit
-	// stopped them. They are then unchecked, not absent.
+	// Unread says, in a sentence, what a limit kept from being read: some links,
+	// or the Microdata and RDFa. Those are then unchecked, not absent.
 	Unread string
 }
 

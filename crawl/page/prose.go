@@ -19,16 +19,6 @@ type context struct {
 	outerLink int32
 }
 
-// suspect is a container whose name or style says that it is not content. It
-// is judged at the end, when what it holds is known. Suspect 0 is the page.
-type suspect struct {
-	parent int32
-	// weight counts the bytes of its text outside links.
-	weight    int
-	holdsMain bool
-	dropped   bool
-}
-
 // draft is a passage whose text and links are still in the shared buffers.
 type draft struct {
 	context
@@ -63,20 +53,17 @@ func (p *prose) reset() {
 
 func (p *prose) top() *context { return &p.stack[len(p.stack)-1] }
 
-func (p *prose) setLink(link int) { p.link = link }
-
 func (p *prose) open(e *element, attrs *attributes) {
 	inner := *p.top()
 	verdict := p.judge.enter(&inner.surroundings, e, attrs)
-	inner.breaks = verdict == doubtful || e.is(block) && verdict != invisible
+	inner.breaks = verdict.isDoubt() || e.is(block) && verdict != invisible
 	if inner.breaks {
 		p.endPassage()
 	}
-	if verdict == doubtful {
-		p.suspects = append(p.suspects, suspect{parent: inner.suspect})
+	if verdict.isDoubt() {
+		p.suspects = append(p.suspects, suspect{parent: inner.suspect, doubt: verdict})
 		inner.suspect = int32(len(p.suspects) - 1)
-	}
-	if !inner.skipped() && (verdict == mainContent || e.atom == atom.H1) {
+	} else if verdict == mainContent {
 		p.suspects[inner.suspect].holdsMain = true
 	}
 	if e.role != Loose && !keepsRole(inner.role, e.role) {
@@ -171,9 +158,9 @@ func (p *prose) writeWords(words []byte) {
 	p.spaceDue = false
 	start := len(p.text) - p.start
 	p.text = append(p.text, words...)
+	p.suspects[p.top().suspect].count(len(words), p.top().role, p.link != noLink)
 	switch last := len(p.links) - 1; {
 	case p.link == noLink:
-		p.suspects[p.top().suspect].weight += len(words)
 	case last >= p.firstLink && p.links[last].link == p.link:
 		p.links[last].end = start + len(words)
 	default:
@@ -188,26 +175,10 @@ func (p *prose) endPassage() {
 	}
 }
 
-// judgeSuspects drops each suspect unless it wraps the page's content: it
-// holds the main element or an h1, or else most of the page's prose.
-func (p *prose) judgeSuspects() {
-	for i := len(p.suspects) - 1; i > 0; i-- {
-		inner := p.suspects[i]
-		parent := &p.suspects[inner.parent]
-		parent.weight += inner.weight
-		parent.holdsMain = parent.holdsMain || inner.holdsMain
-	}
-	for i := 1; i < len(p.suspects); i++ {
-		s := &p.suspects[i]
-		wrapsContent := s.holdsMain || s.weight*2 > p.suspects[0].weight
-		s.dropped = !wrapsContent || p.suspects[s.parent].dropped
-	}
-}
-
 // passages returns the finished passages, given each link's target.
 func (p *prose) passages(targets []string) []Passage {
 	p.endPassage()
-	p.judgeSuspects()
+	settle(p.suspects)
 	kept, size, linkCount := p.drafts[:0], 0, 0
 	for _, d := range p.drafts {
 		if !p.suspects[d.suspect].dropped {

@@ -2,12 +2,17 @@ package page
 
 import (
 	"bytes"
+	"fmt"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/net/html/atom"
 	"golang.org/x/text/encoding"
 )
+
+// maxLinkBytes bounds a page's links, each counted with its base, which a long
+// <base> would otherwise multiply.
+const maxLinkBytes = 32 << 20
 
 // reader fills a Page from a document's elements and text, given in order.
 type reader struct {
@@ -67,7 +72,7 @@ func (r *reader) open(e *element, attrs *attributes, foreign bool) {
 		if attrs.has(attrHref) {
 			r.hrefs = append(r.hrefs, attrs.raw(attrHref))
 			if e.atom == atom.A && !foreign {
-				r.prose.setLink(len(r.hrefs))
+				r.prose.link = len(r.hrefs)
 			}
 		}
 	case atom.Meta:
@@ -91,7 +96,7 @@ func (r *reader) close(e *element) {
 
 func (r *reader) endLink() {
 	if r.templates == 0 {
-		r.prose.setLink(noLink)
+		r.prose.link = noLink
 	}
 }
 
@@ -168,15 +173,19 @@ func (r *reader) finish() *Page {
 	r.directives.resolve(page)
 	r.links.reset(page.Base)
 	targets := make([]string, len(r.hrefs)+1)
-	for i, href := range r.hrefs {
-		targets[i+1] = r.links.add(href)
+	for i, size := 0, 0; i < len(r.hrefs); i++ {
+		if size += len(page.Base) + len(r.hrefs[i]); size > maxLinkBytes {
+			page.Unread = fmt.Sprintf("Only the first %d links were read: the page's addresses add up to more than %d MiB.", i, maxLinkBytes>>20)
+			break
+		}
+		targets[i+1] = r.links.add(r.hrefs[i])
 	}
 	page.Links = append(page.Links, r.links.distinct...)
 	page.Passages = r.prose.passages(targets)
 	if len(r.itemTags) > 0 {
 		blocks, err := r.attributeBlocks()
 		if err != nil {
-			page.Unread = err.Error()
+			page.Unread = strings.TrimSpace(fmt.Sprintf("%s Microdata and RDFa were not read: %v.", page.Unread, err))
 		}
 		page.Blocks = append(page.Blocks, blocks...)
 	}

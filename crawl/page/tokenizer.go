@@ -124,21 +124,25 @@ func (t *tokenizer) rawText(name string) []byte {
 // rawTextLength finds the end tag. In a script, a <script> that follows <!--
 // takes the next </script> for itself, unless --> comes first.
 func rawTextLength(text []byte, name string) int {
-	commentEnd, nested := 0, false
-	for at := indexOrEnd(text, '<'); at < len(text); at += 1 + indexOrEnd(text[at+1:], '<') {
-		rest, inComment := text[at+1:], at < commentEnd
+	inComment, nested := false, false
+	for at := indexOrEnd(text, '<'); at < len(text); {
+		rest := text[at+1:]
 		switch {
 		case hasPrefix(rest, "/") && startsWithName(rest[1:], name):
-			if !nested || !inComment {
+			if !nested {
 				return at
 			}
 			nested = false
 		case inComment:
 			nested = nested || startsWithName(rest, name)
-		case name == "script" && hasPrefix(rest, "!--"):
-			comment, _, _ := bytes.Cut(rest, []byte("-->"))
-			commentEnd, nested = at+1+len(comment), false
+		default:
+			inComment = name == "script" && hasPrefix(rest, "!--")
 		}
+		rest = rest[:indexOrEnd(rest, '<')]
+		if inComment && bytes.Contains(rest, []byte("-->")) {
+			inComment, nested = false, false
+		}
+		at += 1 + len(rest)
 	}
 	return len(text)
 }
