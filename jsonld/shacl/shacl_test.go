@@ -12,24 +12,13 @@ import (
 	"kgaudit/crawl/testenv"
 	"kgaudit/jsonld/rdf"
 	"kgaudit/jsonld/store"
-	"kgaudit/jsonld/turtle"
+	"kgaudit/jsonld/store/storetest"
 )
 
 const prefixes = "@prefix : <http://e/> . @prefix s: <" + rdf.Schema + "> . @prefix sh: <" + sh + "> . @prefix xsd: <" + rdf.XSD +
 	"> . @prefix rdf: <" + rdf.RDF + "> . @prefix rdfs: <" + rdf.RDFS + "> . @prefix owl: <" + owl + "> .\n"
 
-func load(t testing.TB, text string) *store.Store {
-	t.Helper()
-	terms := rdf.NewDictionary()
-	var quads []rdf.Quad
-	err := turtle.Parse(prefixes+text, "", func(s rdf.Statement) {
-		quads = append(quads, rdf.Quad{Subject: terms.Intern(s.Subject), Predicate: terms.Intern(s.Predicate), Object: terms.Intern(s.Object)})
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return store.New(terms, quads)
-}
+func load(t testing.TB, text string) *store.Store { return storetest.Turtle(t, prefixes+text) }
 
 func validate(t testing.TB, shapesText string, data *store.Store) []Result {
 	t.Helper()

@@ -50,7 +50,7 @@ func (s *Shapes) ValidateNodes(ctx context.Context, data *store.Store, nodes []r
 type validation struct {
 	ctx    context.Context
 	data   *store.Store
-	terms  *store.Terms
+	terms  *rdf.Dictionary
 	walker store.Walker
 	// typeID and subclassID are 0 where the data lacks them.
 	typeID, subclassID rdf.ID

@@ -8,11 +8,12 @@ import (
 
 	"kgaudit/jsonld"
 	"kgaudit/jsonld/rdf"
+	"kgaudit/jsonld/vocab"
 )
 
 // Store holds named graphs, and a default graph that is the union of all quads.
 type Store struct {
-	terms *Terms
+	terms *rdf.Dictionary
 	quads []rdf.Quad
 	// Each trio leads with the subject, the predicate and the object, so that
 	// whichever of them are known form a prefix of one order.
@@ -23,9 +24,7 @@ type Store struct {
 
 // New returns a store of quads, which it keeps and does not change. Each index
 // is built when it is first needed.
-func New(terms *rdf.Dictionary, quads []rdf.Quad) *Store { return newStore(termsOf(terms), quads) }
-
-func newStore(terms *Terms, quads []rdf.Quad) *Store {
+func New(terms *rdf.Dictionary, quads []rdf.Quad) *Store {
 	s := &Store{terms: terms, quads: quads}
 	for lead := range place(3) {
 		second, third := (lead+1)%3, (lead+2)%3
@@ -37,19 +36,22 @@ func newStore(terms *Terms, quads []rdf.Quad) *Store {
 }
 
 // FromDataset returns what a strict consumer gets from a site: the statements
-// of its valid blocks, in one named graph a page.
+// of its valid blocks, in one named graph a page. A graph file keeps the named
+// graphs that it has.
 func FromDataset(dataset *jsonld.Dataset) *Store {
-	terms := termsOf(dataset.Terms).overlay()
+	terms := dataset.Terms.Extend()
 	var quads []rdf.Quad
 	for _, document := range dataset.Documents {
 		name := terms.Intern(rdf.NewIRI(document.Page.URL))
 		first := len(quads)
 		quads = appendValid(quads, document)
 		for i := first; i < len(quads); i++ {
-			quads[i].Graph = name
+			if quads[i].Graph == 0 || !jsonld.IsFile(document.Page) {
+				quads[i].Graph = name
+			}
 		}
 	}
-	return newStore(terms, quads)
+	return New(terms, quads)
 }
 
 // FromDocument returns the statements of one page's valid blocks.
@@ -66,6 +68,16 @@ func appendValid(quads []rdf.Quad, document jsonld.Document) []rdf.Quad {
 	return quads
 }
 
+// Fold spells a term from a query or a shape as a site's statements spell it,
+// with one address for schema.org.
+func Fold(term rdf.Term) rdf.Term {
+	if term.Kind == rdf.IRI {
+		term.Value = vocab.Fold(term.Value)
+	}
+	term.Datatype = vocab.Fold(term.Datatype)
+	return term
+}
+
 // Term returns the term that an id stands for.
 func (s *Store) Term(id rdf.ID) rdf.Term { return s.terms.Term(id) }
 
@@ -73,7 +85,7 @@ func (s *Store) Term(id rdf.ID) rdf.Term { return s.terms.Term(id) }
 func (s *Store) Lookup(term rdf.Term) rdf.ID { return s.terms.Lookup(term) }
 
 // Scratch returns the store's terms under a private layer that may be added to.
-func (s *Store) Scratch() *Terms { return s.terms.overlay() }
+func (s *Store) Scratch() *rdf.Dictionary { return s.terms.Extend() }
 
 // Match returns the distinct triples of the default graph that fit a pattern,
 // in which 0 stands for anything. Callers must not change the result.

@@ -1,6 +1,7 @@
 package xsd
 
 import (
+	"math"
 	"strings"
 	"time"
 )
@@ -17,8 +18,13 @@ func (v Value) Zone() string {
 	return ""
 }
 
-// Time returns a date or time in its own zone. Without one it is in UTC.
-func (v Value) Time() (time.Time, error) {
+// Time returns what a calendar and clock show, to the second, in a moment's own zone.
+func (v Value) Time() time.Time {
+	return time.Unix(int64(math.Floor(v.Number))+int64(v.zoneSeconds), 0).UTC()
+}
+
+// parseMoment takes a moment without a zone to be in UTC.
+func (v Value) parseMoment() (time.Time, error) {
 	layout := time.RFC3339
 	switch zoned := v.Zone() != ""; {
 	case v.Kind == Date && zoned:
@@ -34,7 +40,9 @@ func (v Value) Time() (time.Time, error) {
 
 func (v *Value) readMoment(kind Kind) bool {
 	v.Kind = kind
-	moment, err := v.Time()
+	moment, err := v.parseMoment()
+	_, offset := moment.Zone()
+	v.zoneSeconds = int32(offset)
 	v.Number = float64(moment.Unix()) + float64(moment.Nanosecond())/1e9
 	// The time package also takes a one-digit hour and a decimal comma.
 	return err == nil && (kind == Date || v.Text[13] == ':' && !strings.Contains(v.Text, ","))

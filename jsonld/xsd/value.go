@@ -45,6 +45,8 @@ type Value struct {
 	// Number is a number, 0 or 1 for a boolean, or a moment's Unix time.
 	Number float64
 	Kind   Kind
+	// zoneSeconds is how far a moment's zone is ahead of UTC.
+	zoneSeconds int32
 }
 
 // ExactBelow is the size below which a Value holds every integer exactly.

@@ -5,7 +5,7 @@ import "strings"
 // Resolve resolves a reference by RFC 3986. Unlike net/url it neither encodes
 // characters nor drops an empty fragment, both of which would change an IRI.
 func Resolve(base, reference string) string {
-	if base == "" || schemeOf(reference) != "" {
+	if base == "" || IsAbsolute(reference) {
 		return reference
 	}
 	scheme := schemeOf(base)
@@ -28,6 +28,9 @@ func Resolve(base, reference string) string {
 	}
 	return scheme + authority + removeDots(newPath) + newSuffix
 }
+
+// IsAbsolute reports whether an IRI has a scheme.
+func IsAbsolute(iri string) bool { return schemeOf(iri) != "" }
 
 // schemeOf returns the scheme with its colon, or nothing.
 func schemeOf(iri string) string {
