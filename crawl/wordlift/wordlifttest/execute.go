@@ -131,7 +131,7 @@ func (e *execution) search(args arguments) []string {
 		return nil
 	}
 	words := strings.Fields(strings.ToLower(args.Query.Search.String))
-	found := e.matching(args)
+	found := slices.DeleteFunc(e.matching(args), func(subject string) bool { return strings.HasPrefix(subject, "_:") })
 	for _, subject := range found {
 		e.scores[subject] = e.store.overlap(subject, words)
 	}
