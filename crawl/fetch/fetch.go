@@ -220,7 +220,11 @@ func (c *Client) Do(ctx context.Context, request Request) (*Response, error) {
 		}
 		started := time.Now()
 		response, err := c.once(ctx, target, request)
-		overloaded := dropped(err) || err == nil && Throttled(response.Status) && response.Firewall == ""
+		if err == nil {
+			host.answered.Store(true)
+		}
+		// A host that has never answered is more likely down than under strain.
+		overloaded := dropped(err) && (attempt == 1 || host.answered.Load()) || err == nil && Throttled(response.Status) && response.Firewall == ""
 		// A slow or faulty page says nothing of the host, and gets one more try.
 		retry := attempt == 1 && (errors.Is(err, ErrTooSlow) || err == nil && response.Status >= 500 && response.Firewall == "")
 		if overloaded {

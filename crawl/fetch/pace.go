@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -21,7 +22,8 @@ var ErrPaused = errors.New("the server asked for a long pause")
 type pacer struct {
 	open chan struct{}
 	// step is the least that a refusal adds to the gap between requests.
-	step time.Duration
+	step     time.Duration
+	answered atomic.Bool
 
 	mutex    sync.Mutex
 	interval time.Duration

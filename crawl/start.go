@@ -1,0 +1,224 @@
+package crawl
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"kgaudit/crawl/fetch"
+	"kgaudit/crawl/page"
+	"kgaudit/crawl/robots"
+	"kgaudit/crawl/snapshot"
+)
+
+// maxRedirects is the longest chain of redirects that is followed.
+const maxRedirects = 10
+
+// hop is one request on the way from the start URL to where it settles.
+type hop struct {
+	url string
+	answer
+}
+
+// startSite finds where the start URL settles, which sets the scope, and fills
+// the frontier from there.
+func (c *crawler) startSite(ctx context.Context) error {
+	address := c.result.Source
+	var rules *robots.File
+	var hops []hop
+	for redirects := 0; ; redirects++ {
+		var err error
+		if origin, _ := split(address); origin != c.scope.source {
+			c.scope, hops = newScope(address, c.options.Origin), nil
+			if rules, err = c.readRobots(ctx); err != nil {
+				return err
+			}
+		}
+		url, ok := c.scope.public(address)
+		if !ok {
+			return fmt.Errorf("%w: %s is outside %s. Start at a page under it", ErrUnreachable, address, c.scope.root)
+		}
+		if allowed, _ := c.policy.Allows(address); !allowed {
+			c.discover(url, 0)
+			break
+		}
+		a, err := c.visit(ctx, url)
+		if err != nil {
+			return err
+		}
+		if hops = append(hops, hop{url, a}); a.Visit.Outcome != snapshot.Redirected || a.Visit.HTML {
+			if err := c.startError(address, a); err != nil {
+				return err
+			}
+			break
+		}
+		if address, err = c.nextHop(address, a.Visit.Target, redirects); err != nil {
+			return err
+		}
+	}
+	if named, _ := split(c.result.Source); !twins(named, c.scope.source) {
+		c.note("The start address redirects to %s, so that is the site that was crawled.", c.scope.source)
+	}
+	if err := c.seed(ctx, rules); err != nil {
+		return err
+	}
+	for _, h := range hops {
+		if c.listed() && c.nodes[h.url] == nil {
+			continue
+		}
+		if n := c.discover(h.url, 0); n.Outcome == "" {
+			c.commit(n, h.answer)
+		} else {
+			// A start page that is left out still leads to the rest.
+			c.follow(n, h.Links)
+		}
+	}
+	return nil
+}
+
+func (c *crawler) nextHop(address, location string, redirects int) (string, error) {
+	next, _ := c.scope.routeRedirect(location)
+	switch origin, _ := split(next); {
+	case c.options.Origin != "" && (!twins(origin, c.scope.source) || next == address && next != location):
+		return "", fmt.Errorf("%w: %s redirects away to %s. If that is a login, pass --cookie or --header", ErrUnreachable, address, withoutQuery(location))
+	case redirects == maxRedirects:
+		return "", fmt.Errorf("%w: %s redirects more than %d times. If it needs a cookie, pass --cookie", ErrUnreachable, c.result.Source, maxRedirects)
+	}
+	return next, nil
+}
+
+// startError explains a start page that leaves nothing to crawl.
+func (c *crawler) startError(address string, a answer) error {
+	switch v := a.Visit; {
+	case v.Outcome == snapshot.Read, v.Outcome == snapshot.Redirected:
+		return nil
+	case v.Outcome == snapshot.NotHTML:
+		return fmt.Errorf("%w: %s is %q. Give the address of a page, such as %s", ErrNotHTML, address, v.Detail, c.scope.sourceRoot)
+	case v.Status == http.StatusUnauthorized:
+		return fmt.Errorf("%w: %s answered %s. Pass credentials that it accepts; they go only to the exact scheme, host and port that you name", ErrBlocked, address, v.Detail)
+	case a.firewall != "", v.Status == http.StatusForbidden, v.Status == http.StatusTooManyRequests:
+		return blocked(address, v.Detail)
+	case a.cause != nil:
+		return unreachable(address, a.cause)
+	}
+	return fmt.Errorf("%w: %s answered %s. Check the address, or try again later", ErrUnreachable, address, a.Visit.Detail)
+}
+
+func blocked(address, detail string) error {
+	return fmt.Errorf("%w: %s answered with %s. That shows only that this tool was refused, and nothing about verified crawlers. Ask the site's owner to allow the user agent %q", ErrBlocked, address, detail, Agent)
+}
+
+func unreachable(address string, cause error) error {
+	var lookup *net.DNSError
+	var certificate *tls.CertificateVerificationError
+	advice := "Check the address, and that the site is up"
+	switch {
+	case errors.As(cause, &lookup):
+		return fmt.Errorf("%w: %s could not be looked up. Check the spelling and your connection", ErrNoSuchHost, lookup.Name)
+	case errors.As(cause, &certificate):
+		advice = "If the site has its own certificate authority, pass --ca-file"
+	case errors.Is(cause, fetch.ErrPrivateAddress):
+		advice = "To audit that address, give it as the source"
+	case errors.Is(cause, fetch.ErrTooLarge):
+		advice = "Start at another page"
+	}
+	return fmt.Errorf("%w: %s: %s. %s", ErrUnreachable, address, describe(cause), advice)
+}
+
+// get fetches a file that is no page, such as a sitemap, through redirects.
+// The response is nil on an error.
+func (c *crawler) get(ctx context.Context, request fetch.Request) (answer, *fetch.Response) {
+	for redirects := 0; ; redirects++ {
+		response, err := c.client.Do(ctx, request)
+		a := judge(request.URL, response, err)
+		if a.Visit.Outcome != snapshot.Redirected {
+			return a, response
+		}
+		next, ok := c.scope.routeRedirect(a.Visit.Target)
+		if !ok || next == request.URL || redirects == maxRedirects {
+			a.Visit.Outcome, a.Visit.Detail = snapshot.Gone, "a redirect that was not followed"
+			return a, response
+		}
+		request.URL = next
+	}
+}
+
+// readRobots fetches the source's robots.txt and sets the policy from it.
+func (c *crawler) readRobots(ctx context.Context) (*robots.File, error) {
+	address := c.scope.source + "/robots.txt"
+	a, response := c.get(ctx, fetch.Request{URL: address, Limit: robots.MaxSize, Truncate: true})
+	c.result.Robots, c.policy = snapshot.Robots{Status: a.Visit.Status}, new(robots.Policy)
+	rules := new(robots.File)
+	if a.Visit.Outcome == snapshot.Read {
+		text := string(response.Body)
+		// A site that answers every path with its app has no robots.txt.
+		if rules = robots.Parse(text); !rules.Empty() || !looksLikeHTML(response.Body) {
+			c.result.Robots.Text = text
+		}
+	}
+	if c.options.IgnoreRobots {
+		c.note("The rules of robots.txt were ignored, as asked.")
+		return rules, nil
+	}
+	if failed := a.Visit.Status >= 500 || fetch.Throttled(a.Visit.Status); failed && a.firewall != "" {
+		return nil, blocked(address, a.Visit.Detail)
+	} else if failed || errors.Is(a.cause, fetch.ErrTooSlow) {
+		return nil, fmt.Errorf("%w: %s: %s. A crawler must then take the whole site as forbidden (RFC 9309). Try again later or, for your own site, pass --ignore-robots", ErrRobotsUnreachable, address, a.Visit.Detail)
+	} else if a.cause != nil {
+		return nil, unreachable(address, a.cause)
+	}
+	c.policy = rules.For(Agent)
+	if c.result.Kind == snapshot.Folder || c.policy.CrawlDelay == 0 {
+		return rules, nil
+	}
+	if c.policy.CrawlDelay > fetch.MaxPause {
+		return nil, fmt.Errorf("%w: its Crawl-delay of %v is over the limit of %v. For your own site, pass --ignore-robots", ErrDisallowed, c.policy.CrawlDelay, fetch.MaxPause)
+	}
+	c.client.SetDelay(c.sourceURL(), c.policy.CrawlDelay)
+	return rules, nil
+}
+
+func (c *crawler) sourceURL() *url.URL {
+	scheme, host, _ := strings.Cut(c.scope.source, "://")
+	return &url.URL{Scheme: scheme, Host: host}
+}
+
+// listed reports whether the crawl keeps to a list of URLs.
+func (c *crawler) listed() bool { return len(c.options.URLs) > 0 }
+
+// seed fills the frontier from the user's list, or else from the sitemaps.
+func (c *crawler) seed(ctx context.Context, rules *robots.File) error {
+	c.result.Origin = c.scope.origin
+	c.result.LLMsTxt = c.servesText(ctx, c.scope.sourceRoot+"llms.txt")
+	if !c.listed() {
+		return c.readSitemaps(ctx, rules.Sitemaps)
+	}
+	for _, given := range slices.Sorted(slices.Values(c.options.URLs)) {
+		// A spreadsheet may leave the scheme out.
+		if host, _, _ := strings.Cut(strings.TrimSpace(given), "/"); twins("://"+host, c.scope.origin) {
+			given = "//" + strings.TrimSpace(given)
+		}
+		resolved, _ := page.Resolve(c.scope.root, given)
+		url, ok := c.scope.public(resolved)
+		if !ok {
+			origin, rest := split(resolved)
+			return fmt.Errorf("%w: the listed URL %q is not under %s. Remove it, or pass --origin", ErrOptions, origin+rest, c.scope.root)
+		}
+		c.discover(url, 0)
+	}
+	return nil
+}
+
+func (c *crawler) servesText(ctx context.Context, address string) bool {
+	if allowed, _ := c.policy.Allows(address); !allowed {
+		return false
+	}
+	a, response := c.get(ctx, fetch.Request{URL: address, Limit: 1024, Truncate: true})
+	return a.Visit.Outcome == snapshot.Read && strings.TrimSpace(string(response.Body)) != "" && !looksLikeHTML(response.Body)
+}

@@ -1,0 +1,196 @@
+package crawl
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"strings"
+	"syscall"
+
+	"github.com/cespare/xxhash/v2"
+
+	"kgaudit/crawl/fetch"
+	"kgaudit/crawl/page"
+	"kgaudit/crawl/snapshot"
+)
+
+// maxPageSize is the limit of one page, once decompressed.
+const maxPageSize = 20 << 20
+
+// challenged starts the Detail of a URL that a firewall answered.
+const challenged = "a challenge from the "
+
+// answer is what one request came to.
+type answer struct {
+	*snapshot.Entry
+	// cause is the error behind an outcome of "not checked", if there was one.
+	cause error
+	// firewall names the product that answered in the site's place.
+	firewall string
+}
+
+// remembered answers a request from the log of an interrupted run, or else by
+// ask, and logs that. Ask is given the earlier audit's validators, and reports
+// a 304 as that status. Refusals and failures stay out of the log, so that a
+// resumed crawl tries them again. The error is fatal to the crawl.
+func (c *crawler) remembered(ctx context.Context, key string, ask func(conditions http.Header) answer) (answer, error) {
+	if entry := c.store.Resumed(key); entry != nil {
+		return answer{Entry: entry}, nil
+	}
+	var earlier *snapshot.Entry
+	if c.previous != nil {
+		earlier = c.previous.Entry(key)
+	}
+	conditions := conditionsFrom(earlier)
+	a := ask(conditions)
+	if conditions != nil && a.Visit.Status == http.StatusNotModified {
+		a.Entry = earlier
+	}
+	if ctx.Err() != nil || unread(a.Visit.Outcome) {
+		return a, ctx.Err()
+	}
+	a.Key = key
+	return a, c.store.Append(a.Entry)
+}
+
+// unread reports whether the server failed to give an answer that will stand.
+func unread(outcome snapshot.Outcome) bool {
+	return outcome == snapshot.Refused || outcome == snapshot.Failed
+}
+
+func conditionsFrom(earlier *snapshot.Entry) http.Header {
+	if earlier == nil || earlier.Visit.ETag+earlier.Visit.LastModified == "" {
+		return nil
+	}
+	conditions := http.Header{}
+	if earlier.Visit.ETag != "" {
+		conditions.Set("If-None-Match", earlier.Visit.ETag)
+	}
+	if earlier.Visit.LastModified != "" {
+		conditions.Set("If-Modified-Since", earlier.Visit.LastModified)
+	}
+	return conditions
+}
+
+// visit fetches and scans one public URL. It is safe for concurrent use.
+func (c *crawler) visit(ctx context.Context, url string) (answer, error) {
+	address := c.scope.address(url)
+	return c.remembered(ctx, address, func(conditions http.Header) answer {
+		response, err := c.client.Do(ctx, fetch.Request{URL: address, Header: conditions, Limit: maxPageSize, Wanted: mayBeHTML})
+		a := judge(address, response, err)
+		if err != nil {
+			return a
+		}
+		defer response.Release()
+		if c.result.Kind == snapshot.Folder {
+			a.Visit.File = response.Header.Get(fileHeader)
+		}
+		if a.Visit.Outcome == snapshot.Read {
+			c.readPage(ctx, url, response, a.Entry)
+		}
+		return a
+	})
+}
+
+// judge gives a response its outcome. Any body that is worth a look is Read.
+func judge(address string, response *fetch.Response, err error) answer {
+	a := answer{Entry: new(snapshot.Entry), cause: err}
+	v := &a.Visit
+	if err != nil {
+		v.Outcome, v.Detail = snapshot.Failed, describe(err)
+		switch {
+		case errors.Is(err, fetch.ErrTooLarge):
+			v.Outcome = snapshot.OverLimit
+		case errors.Is(err, fetch.ErrPaused):
+			v.Outcome = snapshot.Refused
+		}
+		return a
+	}
+	v.Status = response.Status
+	status := strings.TrimSpace(fmt.Sprintf("HTTP %d %s", v.Status, http.StatusText(v.Status)))
+	location := response.Header.Get("Location")
+	switch {
+	case response.Firewall != "":
+		a.firewall = response.Firewall
+		v.Outcome, v.Detail = snapshot.Refused, challenged+a.firewall+" firewall"
+	case v.Status/100 == 2:
+		v.Outcome, v.ETag = snapshot.Read, response.Header.Get("ETag")
+		// A file can change again within the second of its date, and a 304
+		// would then hide that (RFC 9110 section 8.8.2.2).
+		if modified := response.Header.Get("Last-Modified"); modified != response.Header.Get("Date") {
+			v.LastModified = modified
+		}
+	case v.Status/100 == 3 && v.Status != http.StatusNotModified && location != "":
+		v.Outcome, v.Detail = snapshot.Failed, "it redirects to something that is no web address"
+		if target, ok := page.Resolve(address, location); ok {
+			origin, rest := split(target)
+			v.Outcome, v.Target, v.Detail = snapshot.Redirected, origin+rest, ""
+		}
+	case v.Status == http.StatusNotFound, v.Status == http.StatusGone:
+		v.Outcome, v.Detail = snapshot.Gone, status
+	case v.Status == http.StatusUnauthorized, v.Status == http.StatusForbidden, fetch.Throttled(v.Status):
+		v.Outcome, v.Detail = snapshot.Refused, status
+	default:
+		v.Outcome, v.Detail = snapshot.Failed, status
+	}
+	return a
+}
+
+// describe words an error without the local port and other details that would
+// differ from one run to the next.
+func describe(err error) string {
+	var network *net.OpError
+	var system syscall.Errno
+	switch {
+	case errors.As(err, &system):
+		return system.Error()
+	case errors.As(err, &network):
+		return network.Err.Error()
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return "the server dropped the connection"
+	}
+	return err.Error()
+}
+
+func mediaType(contentType string) string {
+	name, _, _ := strings.Cut(contentType, ";")
+	return strings.ToLower(strings.TrimSpace(name))
+}
+
+func mayBeHTML(contentType string) bool {
+	name := mediaType(contentType)
+	return name == "" || name == "text/html" || name == "application/xhtml+xml"
+}
+
+func looksLikeHTML(body []byte) bool {
+	return mediaType(http.DetectContentType(bytes.TrimPrefix(body, []byte("\uFEFF")))) == "text/html"
+}
+
+// readPage completes the entry of a successful response.
+func (c *crawler) readPage(ctx context.Context, url string, response *fetch.Response, entry *snapshot.Entry) {
+	contentType := response.Header.Get("Content-Type")
+	if !mayBeHTML(contentType) || contentType == "" && !looksLikeHTML(response.Body) {
+		entry.Visit.Outcome, entry.Visit.Detail = snapshot.NotHTML, cmp.Or(mediaType(contentType), "content of no stated type")
+		return
+	}
+	entry.Visit.HTML, entry.Digest = true, xxhash.Sum64(response.Body)
+	var original []byte
+	if c.renderer != nil {
+		original = bytes.Clone(response.Body)
+	}
+	p := page.Scan(url, response.Header, response.Body)
+	if refresh, _ := c.scope.public(p.Refresh); refresh != "" && refresh != url {
+		entry.Visit.Outcome, entry.Visit.Target = snapshot.Redirected, refresh
+		return
+	}
+	entry.Page = p
+	if c.renderer != nil {
+		c.renderer.complete(ctx, entry, response.Header, original)
+	}
+	entry.Links = c.scope.relocate(p)
+}
