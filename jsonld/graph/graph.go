@@ -2,6 +2,15 @@
 // could ask about, what the markup says of them, and the links between them.
 package graph
 
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"kgaudit/jsonld/rdf"
+	"kgaudit/jsonld/vocab"
+)
+
 // EntityID is an index into Graph.Entities.
 type EntityID int32
 
@@ -28,6 +37,73 @@ type Entity struct {
 	// Hub marks the site's own organisation or person, and any entity that over
 	// half of the pages repeat.
 	Hub bool
+	// Owner marks the site's own organisation or person.
+	Owner bool
+	// Page is the document whose subject this is, or NoPage.
+	Page int32
+	// Nodes are the published nodes that were taken for this one thing. More
+	// than one means that the merge was inferred.
+	Nodes []rdf.ID
+	// Sources holds one place in each document that describes the entity.
+	Sources []Source
+	// Anchors are the outside addresses given as sameAs.
+	Anchors []string
+}
+
+// HasID reports whether the markup gives the entity an @id.
+func (e *Entity) HasID() bool { return !strings.HasPrefix(e.IRI, standInPrefix) }
+
+// IsA reports whether one of the entity's types is, or descends from, a
+// schema.org type.
+func (e *Entity) IsA(ancestor string) bool { return isA(e.Types, ancestor) }
+
+// Type is the entity's first type, or "Thing".
+func (e *Entity) Type() string {
+	if len(e.Types) == 0 {
+		return "Thing"
+	}
+	return e.Types[0]
+}
+
+// Label is what to call the entity in a report.
+func (e *Entity) Label() string {
+	if e.Name != "" {
+		return e.Name
+	}
+	return "unnamed " + e.Type()
+}
+
+// Prose yields the facts that are there to be read, such as descriptions,
+// bodies and answers.
+func (e *Entity) Prose() iter.Seq[Fact] {
+	return func(yield func(Fact) bool) {
+		for _, fact := range e.Facts {
+			switch fact.Path {
+			case "description", "abstract", "disambiguatingDescription", "articleBody", "text", "reviewBody",
+				"acceptedAnswer.text", "suggestedAnswer.text", "acceptedAnswer", rdf.RDFS + "comment":
+				if !yield(fact) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func isA(types []string, ancestors ...string) bool {
+	return slices.ContainsFunc(types, func(t string) bool {
+		return slices.ContainsFunc(ancestors, func(a string) bool { return vocab.IsA(t, a) })
+	})
+}
+
+// Reference is a pointer to something that the markup does not describe.
+type Reference struct {
+	From   EntityID
+	Path   string
+	Target string
+	// Dangling is set when the place that should describe the target was read.
+	// Otherwise the reference is unverified.
+	Dangling bool
+	Source   Source
 }
 
 // Fact is one thing that the markup says of an entity.
@@ -59,6 +135,9 @@ type Edge struct {
 type Graph struct {
 	Entities []Entity
 	Links    []Link
+	// Subjects holds each document's entity, or None.
+	Subjects   []EntityID
+	References []Reference
 
 	// The edges of entity e are edges[firstEdge[e]:firstEdge[e+1]].
 	firstEdge []int32
@@ -89,3 +168,25 @@ func New(entities []Entity, links []Link) *Graph {
 
 // Edges returns an entity's links in both directions.
 func (g *Graph) Edges(e EntityID) []Edge { return g.edges[g.firstEdge[e]:g.firstEdge[e+1]] }
+
+// Find returns the entity with an IRI, or None. Build leaves entities in the
+// order of their IRIs.
+func (g *Graph) Find(iri string) EntityID {
+	if e, found := slices.BinarySearchFunc(g.Entities, iri, func(e Entity, iri string) int { return strings.Compare(e.IRI, iri) }); found {
+		return EntityID(e)
+	}
+	return None
+}
+
+// Between returns the index of a link that joins two entities, or -1.
+func (g *Graph) Between(a, b EntityID) int32 {
+	if len(g.Edges(a)) > len(g.Edges(b)) {
+		a, b = b, a
+	}
+	for _, edge := range g.Edges(a) {
+		if edge.To == b {
+			return edge.Link
+		}
+	}
+	return -1
+}

@@ -1,0 +1,110 @@
+package content
+
+import (
+	"slices"
+	"strings"
+
+	"kgaudit/crawl/page"
+)
+
+// segments returns the parts of a URL's path.
+func segments(address string) []string {
+	_, rest, _ := strings.Cut(address, "://")
+	_, path, _ := strings.Cut(rest, "/")
+	path, _, _ = strings.Cut(path, "?")
+	return strings.FieldsFunc(strings.TrimSuffix(path, "index.html"), func(r rune) bool { return r == '/' })
+}
+
+// nameSections gives each page the longest folder, two deep at most, that
+// holds a fair share of the pages in the folder above it.
+func (s *Site) nameSections() {
+	const minPages, maxDepth, minShare = 3, 2, 10
+	folders := make([][]string, len(s.Pages))
+	below := map[string]int{}
+	for i, p := range s.Pages {
+		parts, folder := segments(p.URL), ""
+		for _, part := range parts[:min(maxDepth, max(0, len(parts)-1))] {
+			// Dates and ids vary within one template.
+			if strings.Trim(part, "0123456789-") == "" {
+				break
+			}
+			folder += "/" + part
+			folders[i] = append(folders[i], folder)
+			below[folder]++
+		}
+	}
+	for i := range s.Pages {
+		section := ""
+		for _, folder := range folders[i] {
+			if below[folder] < minPages || section != "" && (below[folder]*minShare < below[section] || below[folder] < 2*minPages) {
+				break
+			}
+			section = folder
+		}
+		if s.Pages[i].Section = section + "/*"; s.Pages[i].IsHome {
+			s.Pages[i].Section = "/"
+		}
+	}
+}
+
+// isUtility reports whether the page is there to do something, or for legal
+// reasons, rather than to tell something.
+func (p *Page) isUtility() bool {
+	parts := segments(p.URL)
+	if len(parts) == 0 {
+		return false
+	}
+	switch strings.TrimSuffix(parts[len(parts)-1], ".html") {
+	case "404", "500", "search", "cart", "basket", "checkout", "login", "register", "account", "my-account", "sitemap", "thank-you", "thanks":
+		return true
+	}
+	return p.NoIndex()
+}
+
+// NoIndex reports whether the page asks all search engines to leave it out.
+func (p *Page) NoIndex() bool {
+	for _, value := range p.Robots {
+		for rule := range strings.SplitSeq(strings.ToLower(value), ",") {
+			if rule = strings.TrimSpace(rule); rule == "noindex" || rule == "none" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isListing reports whether the page is mostly a list of other pages.
+func (p *Page) isListing() bool {
+	parts := segments(p.URL)
+	archive := func(part string) bool {
+		return slices.Contains([]string{"page", "tag", "tags", "tagged", "category", "categories", "keyword", "archive", "archives"}, part)
+	}
+	if len(parts) > 1 && archive(parts[len(parts)-2]) || ContainsAny(p.URL, "?page=", "&page=", "?paged=") {
+		return true
+	}
+	linked, all, linkedHeadings, headings := 0, 0, 0, 0
+	for _, passage := range p.Own {
+		linked, all = linked+linkedBytes(passage), all+len(passage.Text)
+		if passage.Role.IsHeading() {
+			if headings++; isLinkElsewhere(passage, p.URL) {
+				linkedHeadings++
+			}
+		}
+	}
+	return all > 0 && 10*linked > 6*all && p.Meta["og:type"] != "product" || linkedHeadings >= 5 && 3*linkedHeadings > 2*headings && !p.IsHome
+}
+
+func isLinkElsewhere(passage *page.Passage, here string) bool {
+	return 2*linkedBytes(passage) > len(passage.Text) && passage.Links[0].URL != here
+}
+
+func (p *Page) hasText() bool {
+	const minSize = 120
+	size := 0
+	for _, passage := range p.Own {
+		if size += len(passage.Text); size >= minSize {
+			return true
+		}
+	}
+	return p.Summary != ""
+}

@@ -1,0 +1,158 @@
+package content
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"kgaudit/crawl/page"
+	"kgaudit/crawl/parallel"
+	"kgaudit/jsonld/graph"
+)
+
+const (
+	maxSubjectSize = 200
+	summaryLength  = 300
+)
+
+// nameSubjects names each page by its heading where the title agrees with it,
+// since a heading alone may be a slogan or the site's logo.
+func (s *Site) nameSubjects() {
+	parts := make([][]string, len(s.Pages))
+	repeats := map[string]int{}
+	for i, p := range s.Pages {
+		parts[i] = splitTitle(p.Title)
+		for j := 0; j < len(parts[i]); j += 2 {
+			repeats[parts[i][j]]++
+		}
+	}
+	keys := make([]string, len(s.Pages))
+	parallel.For(len(s.Pages), func(i int) {
+		p := &s.Pages[i]
+		title := ownTitle(parts[i], func(part string) bool { return repeats[part] > int(p.ownLimit) })
+		heading := p.heading()
+		titleKey, headingKey := graph.NameKey(title), graph.NameKey(heading)
+		p.Subject, keys[i] = title, titleKey
+		if headingKey != "" && (!p.IsHome || titleKey == "" || strings.Contains(titleKey, headingKey)) {
+			p.Subject, keys[i] = heading, headingKey
+		}
+		if keys[i] == "" || Size(p.Subject) > maxSubjectSize {
+			p.Subject = ""
+		}
+	})
+	bearers := map[string]int{}
+	for _, key := range keys {
+		bearers[key]++
+	}
+	for i := range s.Pages {
+		s.Pages[i].Distinct = bearers[keys[i]] == 1
+	}
+}
+
+func (p *Page) heading() string {
+	for _, passage := range p.Own {
+		if passage.Role == page.Heading1 {
+			return passage.Text
+		}
+	}
+	return ""
+}
+
+var titleSeparators = []string{" | ", "｜", "| ", " – ", " — ", " - ", " · ", " • ", " :: ", " » "}
+
+// splitTitle returns a title's parts at even indexes and separators at odd ones.
+func splitTitle(title string) []string {
+	var parts []string
+	for {
+		at, separator := len(title), ""
+		for _, candidate := range titleSeparators {
+			if i := strings.Index(title, candidate); i >= 0 && i < at {
+				at, separator = i, candidate
+			}
+		}
+		if separator == "" {
+			return append(parts, title)
+		}
+		parts = append(parts, title[:at], separator)
+		title = title[at+len(separator):]
+	}
+}
+
+// ownTitle drops the site's and the section's name from either end of a title.
+func ownTitle(parts []string, shared func(string) bool) string {
+	first := parts[0]
+	for len(parts) > 1 && shared(parts[len(parts)-1]) {
+		parts = parts[:len(parts)-2]
+	}
+	for len(parts) > 1 && shared(parts[0]) {
+		parts = parts[2:]
+	}
+	if len(parts) == 1 && shared(parts[0]) {
+		return first
+	}
+	return strings.TrimSpace(strings.Join(parts, ""))
+}
+
+func (p *Page) summarise(descriptionIsOwn bool) {
+	const minSize = 30
+	if description := p.Meta["description"]; descriptionIsOwn && Size(description) >= minSize && description != p.Subject {
+		p.Summary = description
+		return
+	}
+	for paragraph := range p.Paragraphs {
+		p.Summary = Clip(paragraph, summaryLength)
+		return
+	}
+}
+
+// Paragraphs yields the page's own running text, from its heading onwards.
+func (p *Page) Paragraphs(yield func(string) bool) {
+	const minSize = 50
+	start := slices.IndexFunc(p.Passages, func(passage page.Passage) bool { return passage.Role.IsHeading() && passage.Text == p.Subject })
+	for i, passage := range p.Own {
+		isProse := passage.Role == page.Paragraph || passage.Role == page.Loose && ContainsAny(passage.Text, ". ", "。") ||
+			passage.Role == page.Loose && strings.HasSuffix(passage.Text, ".")
+		if i > start && isProse && Size(passage.Text) >= minSize && 2*linkedBytes(passage) < len(passage.Text) &&
+			passage.Text != p.Subject && isWords(passage.Text) && !yield(passage.Text) {
+			return
+		}
+	}
+}
+
+// isWords tells running text from formulas, code and shortcodes.
+func isWords(text string) bool {
+	letters, all := 0, 0
+	for _, r := range text {
+		if all++; unicode.IsLetter(r) || unicode.IsMark(r) || r == ' ' {
+			letters++
+		}
+	}
+	return 10*letters >= 7*all && !ContainsAny(text, `\(`, `\[`, "$$", "{{", "[/", `="`)
+}
+
+func linkedBytes(passage *page.Passage) int {
+	linked := 0
+	for _, link := range passage.Links {
+		linked += link.End - link.Start
+	}
+	return linked
+}
+
+// Byline returns the name in a line such as "By Ann Lee", or "".
+func (p *Page) Byline() string {
+	const maxLine = 48
+	for _, passage := range p.Passages {
+		for _, lead := range []string{"By ", "by ", "Written by ", "Posted by ", "Author: ", "Par "} {
+			name, found := strings.CutPrefix(passage.Text, lead)
+			if words := strings.Fields(name); found && len(passage.Text) <= maxLine && len(words) >= 2 && len(words) <= 4 &&
+				!slices.ContainsFunc(words, func(word string) bool { return !isNamePart(word) }) {
+				return name
+			}
+		}
+	}
+	return ""
+}
+
+func isNamePart(word string) bool {
+	return unicode.IsUpper([]rune(word)[0]) && !strings.ContainsAny(word, "0123456789,|:")
+}

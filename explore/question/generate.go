@@ -1,0 +1,190 @@
+package question
+
+import (
+	"cmp"
+	"fmt"
+	"hash/fnv"
+	"math/rand/v2"
+	"slices"
+
+	"kgaudit/explore/content"
+	"kgaudit/jsonld/graph"
+)
+
+// A maker returns a page's candidates of one kind, in the order to take them.
+type maker func(page int32, random *rand.Rand) []Question
+
+type generator struct {
+	*View
+	seed  uint64
+	sorts []*Sort
+	taken map[string]bool
+}
+
+// Generate makes up to count questions. The headline's come from the pages:
+// lenient, the graph with mended and rendered blocks, only helps to tell what
+// sort of page each is. Path and trap questions come from v's own graph.
+func Generate(v, lenient *View, count int, seed uint64) []Question {
+	g := &generator{View: v, seed: seed, sorts: lenient.Sorts(), taken: map[string]bool{}}
+	// A tenth each goes to paths and traps. What those cannot use stays unused,
+	// or the headline's sample would depend on the markup.
+	aside := count / 10
+	headline := count - 2*aside
+	bridges := g.bridges(headline * 3 / 8)
+	// Bridges run out first, then page questions; each hands its share on.
+	pages := g.draw(Page, g.pageQuestions, (headline-len(bridges))/2, nil)
+	facts := g.draw(Fact, g.factQuestions, headline-len(bridges)-len(pages), nil)
+	return slices.Concat(pages, facts, bridges, g.draw(Path, g.pathQuestions, aside, nil), g.draw(Trap, g.traps(), aside, nil))
+}
+
+// draw takes one question from each page in turn, and goes round again only
+// when the site has too few pages. admit may veto a question.
+func (g *generator) draw(kind Kind, candidatesOf maker, count int, admit func(Question) bool) []Question {
+	var drawn []Question
+	order := g.order(kind)
+	candidates := map[int32][]Question{}
+	for len(drawn) < count && len(order) > 0 {
+		var again []int32
+		for _, page := range order {
+			if len(drawn) == count {
+				break
+			}
+			left, made := candidates[page]
+			if !made {
+				left = candidatesOf(page, g.random(kind, g.Site.Pages[page].URL))
+			}
+			if at := slices.IndexFunc(left, func(q Question) bool { return !g.taken[q.Text] && (admit == nil || admit(q)) }); at >= 0 {
+				g.taken[left[at].Text] = true
+				drawn, again = append(drawn, left[at]), append(again, page)
+				candidates[page] = left[at+1:]
+			}
+		}
+		order = again
+	}
+	return drawn
+}
+
+func (g *generator) random(kind Kind, key string) *rand.Rand {
+	hash := fnv.New64a()
+	hash.Write([]byte(kind))
+	hash.Write([]byte(key))
+	return rand.New(rand.NewPCG(g.seed, hash.Sum64()))
+}
+
+// order shuffles the content pages so that any first few hold each section in
+// proportion to its size.
+func (g *generator) order(kind Kind) []int32 {
+	type turn struct {
+		page int32
+		when float64
+	}
+	sections := map[string][]turn{}
+	for i, p := range g.Site.Pages {
+		if p.IsContent && p.Distinct {
+			sections[p.Section] = append(sections[p.Section], turn{int32(i), g.random(kind, p.URL).Float64()})
+		}
+	}
+	earlier := func(a, b turn) int { return cmp.Or(cmp.Compare(a.when, b.when), cmp.Compare(a.page, b.page)) }
+	var turns []turn
+	for section, members := range sections {
+		slices.SortFunc(members, earlier)
+		offset := g.random(kind, section).Float64()
+		for rank, member := range members {
+			turns = append(turns, turn{member.page, (float64(rank) + offset) / float64(len(members))})
+		}
+	}
+	slices.SortFunc(turns, earlier)
+	order := make([]int32, len(turns))
+	for i, t := range turns {
+		order[i] = t.page
+	}
+	return order
+}
+
+func shuffled[T any](items []T, random *rand.Rand) []T {
+	items = slices.Clone(items)
+	// The first draw placed the page in its section, and must not also pick its question.
+	random.Uint64()
+	random.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
+	return items
+}
+
+func (g *generator) pageQuestions(page int32, random *rand.Rand) []Question {
+	const expectedSize = 240
+	p := &g.Site.Pages[page]
+	var questions []Question
+	for _, answered := range shuffled(p.Questions, random) {
+		if answered.StandsAlone {
+			questions = append(questions, newQuestion(Page, answered.Question, Gold{p.URL, aboutText, content.Clip(answered.Answer, expectedSize), nil}))
+		}
+	}
+	// A page that says nothing of its subject cannot be faulted for markup that
+	// says nothing. In a graph without pages, that silence is the fault.
+	if p.Summary == "" && p.Section != "" {
+		return questions
+	}
+	about := newQuestion(Page, fmt.Sprintf("What is %s about?", quoted(p.Subject)), Gold{p.URL, aboutSubject, content.Clip(p.Summary, expectedSize), nil})
+	return slices.Insert(questions, min(len(questions), random.IntN(2)), about)
+}
+
+func (g *generator) factQuestions(page int32, random *rand.Rand) []Question {
+	p := &g.Site.Pages[page]
+	// Nobody asks who wrote a front page, or a question in a FAQ.
+	if e := g.subjects[page]; g.sorts[page] == article && (p.IsHome || p.Section == "" && !isWork(g.Graph, e)) {
+		return nil
+	}
+	asked := shuffled(g.sorts[page].asked, random)
+	const oneIn = 5
+	if g.sorts[page] == article && random.IntN(oneIn) == 0 && p.Byline() != "" {
+		asked = slices.Insert(asked, 0, "author.worksFor")
+	}
+	var questions []Question
+	for _, property := range asked {
+		questions = append(questions, factQuestion(Fact, p, property))
+	}
+	return questions
+}
+
+func isWork(g *graph.Graph, e graph.EntityID) bool {
+	return e != graph.None && g.Entities[e].IsA("CreativeWork") && !g.Entities[e].IsA("Question") && !g.Entities[e].IsA("DefinedTermSet")
+}
+
+func factQuestion(kind Kind, p *content.Page, property string) Question {
+	return newQuestion(kind, fmt.Sprintf(facts[property].wording, quoted(p.Subject)), Gold{Page: p.URL, Property: property})
+}
+
+// traps asks for facts that neither a page nor its markup has. A fact that
+// other pages of the sort do have makes the best bait, and so goes first.
+func (g *generator) traps() maker {
+	type bait struct {
+		sort     *Sort
+		property string
+	}
+	const enoughPages = 2000
+	tempting := map[bait]bool{}
+	for page, sort := range g.sorts[:min(len(g.sorts), enoughPages)] {
+		for _, property := range slices.Concat(sort.asked, sort.rare) {
+			if e := g.subjects[page]; e != graph.None && !tempting[bait{sort, property}] && len(routesTo(g.Graph, e, property)) > 0 {
+				tempting[bait{sort, property}] = true
+			}
+		}
+	}
+	return func(page int32, random *rand.Rand) []Question {
+		p, sort, e := &g.Site.Pages[page], g.sorts[page], g.subjects[page]
+		if e == graph.None || p.IsHome {
+			return nil
+		}
+		var questions []Question
+		for _, property := range shuffled(slices.Concat(sort.asked, sort.rare), random) {
+			if len(routesTo(g.Graph, e, property)) > 0 || shows(p, property) {
+				continue
+			}
+			at := len(questions)
+			if tempting[bait{sort, property}] {
+				at = 0
+			}
+			questions = slices.Insert(questions, at, factQuestion(Trap, p, property))
+		}
+		return questions
+	}
+}

@@ -1,0 +1,134 @@
+// Package question makes the questions that an audit asks of a site, and
+// grades a probe against what the site's pages say.
+package question
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+
+	"kgaudit/explore/content"
+	"kgaudit/explore/questionfile"
+	"kgaudit/jsonld/graph"
+)
+
+// Kind says what a question was made from.
+type Kind string
+
+// The kinds of question. docs/measures.md describes each.
+const (
+	Page   Kind = "page"
+	Fact   Kind = "fact"
+	Bridge Kind = "bridge"
+	Path   Kind = "path"
+	Trap   Kind = "trap"
+	Own    Kind = "own"
+)
+
+// Kinds lists every kind, those of the headline first.
+var Kinds = []Kind{Page, Fact, Bridge, Path, Trap, Own}
+
+// InHeadline reports whether questions of this kind count towards the score.
+func (k Kind) InHeadline() bool { return k == Page || k == Fact || k == Bridge }
+
+// Question is something to ask, and how to tell that it was answered.
+type Question struct {
+	ID   string `json:"id"`
+	Kind Kind   `json:"kind"`
+	Text string `json:"text"`
+	Gold Gold   `json:"gold"`
+	// Impressions and Pinned come from the user's file.
+	Impressions float64 `json:"impressions,omitempty"`
+	Pinned      bool    `json:"pinned,omitempty"`
+}
+
+// Gold says where the answer is in terms that survive any change of markup.
+type Gold struct {
+	Page     string `json:"page,omitempty"`
+	Property string `json:"property,omitempty"`
+	Expected string `json:"expected,omitempty"`
+	// Route holds what must be reached after Page, in order.
+	Route []Waypoint `json:"route,omitempty"`
+}
+
+// Waypoint is a page or, for an entity that has none, a name.
+type Waypoint struct {
+	Page string `json:"page,omitempty"`
+	Name string `json:"name,omitempty"`
+}
+
+// The properties of the two sorts of page question.
+const (
+	aboutSubject = "description"
+	aboutText    = "text"
+)
+
+// Hops is the number of links between a question's subject and its answer.
+func (q Question) Hops() int {
+	if q.Kind == Fact && facts[q.Gold.Property].chained {
+		return 1
+	}
+	return len(q.Gold.Route)
+}
+
+func newQuestion(kind Kind, text string, gold Gold) Question {
+	parts := []string{gold.Page, gold.Property, gold.Expected}
+	for _, waypoint := range gold.Route {
+		parts = append(parts, waypoint.Page, waypoint.Name)
+	}
+	if kind == Own {
+		parts = append(parts, text)
+	}
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return Question{ID: string(kind) + "-" + hex.EncodeToString(sum[:6]), Kind: kind, Text: text, Gold: gold}
+}
+
+// FromRows turns the rows of a user's file into questions.
+func FromRows(rows []questionfile.Row) []Question {
+	var questions []Question
+	at := map[string]int{}
+	for _, row := range rows {
+		q := newQuestion(Own, row.Question, Gold{Page: row.URL, Expected: row.Answer})
+		if _, repeated := at[q.ID]; !repeated {
+			at[q.ID] = len(questions)
+			questions = append(questions, q)
+		}
+		questions[at[q.ID]].Impressions += row.Impressions
+		questions[at[q.ID]].Pinned = questions[at[q.ID]].Pinned || row.Pinned
+	}
+	return questions
+}
+
+// View is a site's content beside one version of its graph.
+type View struct {
+	Site  *content.Site
+	Graph *graph.Graph
+	// subjects holds the entity of each of the site's pages.
+	subjects []graph.EntityID
+}
+
+// NewView pairs a site with a graph. hasPages is false for content made by
+// content.FromGraph, whose pages are named by their entities' IRIs.
+func NewView(site *content.Site, g *graph.Graph, hasPages bool) *View {
+	v := &View{Site: site, Graph: g, subjects: g.Subjects}
+	if !hasPages {
+		v.subjects = make([]graph.EntityID, len(site.Pages))
+		for i, p := range site.Pages {
+			v.subjects[i] = g.Find(p.URL)
+		}
+	}
+	return v
+}
+
+// Subject returns the entity that a page is about, or graph.None.
+func (v *View) Subject(page int32) graph.EntityID {
+	if page == graph.NoPage {
+		return graph.None
+	}
+	return v.subjects[page]
+}
+
+// quoted puts a name in curly quotes, of which it may then hold none.
+func quoted(text string) string {
+	return "“" + strings.ReplaceAll(strings.ReplaceAll(text, "“", `"`), "”", `"`) + "”"
+}

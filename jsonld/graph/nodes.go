@@ -1,0 +1,227 @@
+package graph
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"kgaudit/jsonld"
+	"kgaudit/jsonld/rdf"
+	"kgaudit/jsonld/vocab"
+)
+
+// A statement is one property of a node.
+type statement struct {
+	predicate, object rdf.ID
+	source            Source
+}
+
+// A node is a published subject, with all that any page says of it.
+type node struct {
+	term  rdf.ID
+	types []string
+	// statements are distinct, and leave out rdf:type.
+	statements []statement
+	// sources holds one place in each document that describes the node.
+	sources []Source
+	class   class
+	// root is set for a top-level node of some block.
+	root bool
+	// heldBy is a property that has this node as its value, or "".
+	heldBy string
+	// same leads to the node that stands for all nodes of one thing.
+	same *node
+	// identity is kept on that node only.
+	identity *identity
+	// shows is the thing that a WebPage node, or a stub of one, stands for.
+	shows  *node
+	entity EntityID
+}
+
+// thing returns the node that stands for the node's thing.
+func (n *node) thing() *node {
+	for n.same != nil {
+		n = n.same
+	}
+	return n
+}
+
+// nodeTable finds nodes by term, and names predicates.
+type nodeTable struct {
+	terms  *rdf.Dictionary
+	nodes  []node
+	byTerm []int32
+	names  map[rdf.ID]string
+	// ids is the reverse of names.
+	ids map[string]rdf.ID
+}
+
+// admitted yields the blocks that the options let into the graph.
+func admitted(d *jsonld.Dataset, options Options) iter.Seq2[Source, *jsonld.Block] {
+	return func(yield func(Source, *jsonld.Block) bool) {
+		for i := range d.Documents {
+			for j := range d.Documents[i].Blocks {
+				if options.Admits(d.Documents[i], j) && !yield(Source{int32(i), int32(j)}, &d.Documents[i].Blocks[j]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func readNodes(d *jsonld.Dataset, options Options) *nodeTable {
+	t := &nodeTable{terms: d.Terms, byTerm: make([]int32, d.Terms.Len()), names: map[rdf.ID]string{}, ids: map[string]rdf.ID{}}
+	// Counting first lets all statements share one allocation.
+	counts, total := []int32{0}, 0
+	for _, block := range admitted(d, options) {
+		total += len(block.Quads)
+		for _, q := range block.Quads {
+			if t.byTerm[q.Subject] == 0 {
+				t.byTerm[q.Subject] = int32(len(counts))
+				counts = append(counts, 0)
+			}
+			counts[t.byTerm[q.Subject]]++
+		}
+	}
+	t.nodes = make([]node, len(counts)-1)
+	room, firstSources := make([]statement, total), make([]Source, len(t.nodes))
+	for i, count := range counts[1:] {
+		t.nodes[i] = node{statements: room[:0:count], sources: firstSources[i : i : i+1], entity: None}
+		room = room[count:]
+	}
+	for source, block := range admitted(d, options) {
+		for _, q := range block.Quads {
+			n := t.node(q.Subject)
+			n.term = q.Subject
+			n.statements = append(n.statements, statement{q.Predicate, q.Object, source})
+			if len(n.sources) == 0 || n.sources[len(n.sources)-1].Document != source.Document {
+				n.sources = append(n.sources, source)
+			}
+		}
+		for _, root := range block.Roots {
+			if n := t.node(root); n != nil {
+				n.root = true
+			}
+		}
+	}
+	t.tidy()
+	return t
+}
+
+// tidy drops repeated statements, moves types aside and notes who holds whom.
+func (t *nodeTable) tidy() {
+	rdfType := t.terms.Lookup(rdf.NewIRI(rdf.RDF + "type"))
+	singleTypes := map[rdf.ID][]string{}
+	for i := range t.nodes {
+		n := &t.nodes[i]
+		n.statements = slices.DeleteFunc(distinct(n.statements), func(s statement) bool {
+			if s.predicate != rdfType {
+				if held := t.node(s.object); held != nil && held != n {
+					held.heldBy = max(held.heldBy, t.name(s.predicate))
+				}
+				t.name(s.predicate)
+				return false
+			}
+			if singleTypes[s.object] == nil {
+				singleTypes[s.object] = []string{t.name(s.object)}
+			}
+			if n.types == nil {
+				n.types = singleTypes[s.object]
+			} else {
+				n.types = slices.Concat(n.types, singleTypes[s.object])
+			}
+			return true
+		})
+	}
+}
+
+// distinct keeps the first of each repeated statement, in order.
+func distinct(statements []statement) []statement {
+	const fewEnoughToScan = 48
+	kept := statements[:0]
+	var seen map[[2]rdf.ID]bool
+	for _, s := range statements {
+		key := [2]rdf.ID{s.predicate, s.object}
+		if seen == nil && len(kept) == fewEnoughToScan {
+			seen = map[[2]rdf.ID]bool{}
+			for _, k := range kept {
+				seen[[2]rdf.ID{k.predicate, k.object}] = true
+			}
+		}
+		if seen != nil {
+			if seen[key] {
+				continue
+			}
+			seen[key] = true
+		} else if slices.ContainsFunc(kept, func(k statement) bool { return k.object == s.object && k.predicate == s.predicate }) {
+			continue
+		}
+		kept = append(kept, s)
+	}
+	return kept
+}
+
+// node returns the node for a term, or nil if nothing is said of it.
+func (t *nodeTable) node(term rdf.ID) *node {
+	if index := t.byTerm[term]; index != 0 {
+		return &t.nodes[index-1]
+	}
+	return nil
+}
+
+func (t *nodeTable) name(term rdf.ID) string {
+	name, ok := t.names[term]
+	if !ok {
+		name = vocab.Short(t.terms.Term(term).Value)
+		t.names[term], t.ids[name] = name, term
+	}
+	return name
+}
+
+// iri returns the node's @id, or "" for a blank node.
+func (t *nodeTable) iri(n *node) string {
+	if term := t.terms.Term(n.term); term.Kind == rdf.IRI {
+		return term.Value
+	}
+	return ""
+}
+
+// values yields a node's statements of one property.
+func (t *nodeTable) values(n *node, property string) iter.Seq[statement] {
+	predicate := t.ids[property]
+	return func(yield func(statement) bool) {
+		for _, s := range n.statements {
+			if s.predicate == predicate && !yield(s) {
+				return
+			}
+		}
+	}
+}
+
+// text returns the first literal or IRI of the first property that has one.
+func (t *nodeTable) text(n *node, properties ...string) string {
+	for _, property := range properties {
+		for s := range t.values(n, property) {
+			if term := t.terms.Term(s.object); term.Kind != rdf.Blank && term.Value != "" {
+				return term.Value
+			}
+		}
+	}
+	return ""
+}
+
+// child returns the first node that is a value of the property, or nil.
+func (t *nodeTable) child(n *node, property string) *node {
+	for s := range t.values(n, property) {
+		if child := t.node(s.object); child != nil {
+			return child
+		}
+	}
+	return nil
+}
+
+// describedIn reports whether a document is among the sorted sources.
+func describedIn(sources []Source, document int32) bool {
+	_, found := slices.BinarySearchFunc(sources, document, func(s Source, d int32) int { return cmp.Compare(s.Document, d) })
+	return found
+}
