@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"kgaudit/jsonld/rdf"
 	"kgaudit/jsonld/vocab"
 )
 
@@ -21,14 +22,16 @@ var tolerant = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.All
 type decoded struct {
 	tree   any
 	faults faults
-	// contexts counts the @context keys.
-	contexts int
-	// ownContext is set if any of them is not simply schema.org's.
-	ownContext bool
-	// schemaContext is set if any of them names schema.org's.
+	// contexts and bases count the @context and @base keys.
+	contexts, bases int
+	// schemaContext is set if any context names schema.org's.
 	schemaContext bool
-	// needsBase is set where references cannot be resolved after expansion.
+	// rivalsSchema is set if one has another @vocab, or defines a term of schema.org.
+	rivalsSchema bool
+	// needsBase is set where a context itself may depend on the page's base.
 	needsBase bool
+	// hasEmpty and hasKeywordLike note strings such as "" and "@handle".
+	hasEmpty, hasKeywordLike bool
 	// wrongKeyword is the offset of the first @id or @type that is no string.
 	wrongKeyword int
 }
@@ -70,9 +73,6 @@ func (d *decoder) value(m member) (any, error) {
 	kind := d.tokens.PeekKind()
 	if (m.key == "@id" || m.key == "@type" && kind != '[') && kind != '"' && d.wrongKeyword == 0 {
 		d.wrongKeyword = m.offset
-	}
-	if m.key == "@context" && kind != '"' {
-		d.ownContext = true
 	}
 	if kind == '{' || kind == '[' {
 		if _, err := d.tokens.ReadToken(); err != nil {
@@ -140,15 +140,20 @@ func (d *decoder) object(inContext bool) (any, error) {
 			return nil, err
 		}
 		key := unquote(raw)
+		d.hasEmpty = d.hasEmpty || key == ""
 		switch key {
 		case "@context":
 			d.contexts++
-		case "@base", "@value", "@import", "@propagate":
-			d.needsBase = true
+		case "@base":
+			d.bases++
 		}
 		value, err := d.value(member{key, offset, inContext || key == "@context"})
 		if err != nil {
 			return nil, err
+		}
+		if inContext {
+			address, _ := value.(string)
+			d.rivalsSchema = d.rivalsSchema || vocab.IsTerm(key) || key == "@vocab" && vocab.Fold(address) != rdf.Schema
 		}
 		before := len(object)
 		if object[key] = value; len(object) == before {
@@ -165,15 +170,13 @@ func (d *decoder) inspect(m member, text string) {
 		d.inspectContext(m, text)
 		return
 	}
-	// Expansion turns "@handle" into "", which would pass for an empty reference.
-	if strings.HasPrefix(text, "@") {
-		d.needsBase = true
-	}
+	d.hasEmpty = d.hasEmpty || text == ""
+	d.hasKeywordLike = d.hasKeywordLike || strings.HasPrefix(text, "@")
 	blank := strings.TrimSpace(text) == ""
 	switch isID := m.key == "@id" || m.key == "id" && d.schemaContext; {
 	case isID && blank:
-		d.faults.note(EmptyID, m.offset, m.key, "An empty %s stands for the page itself, so all that has one merges.", m.key)
-	case isID && isRelative(text):
+		d.faults.note(EmptyID, m.offset, m.key, "An empty %s stands for the page itself, so everything that has one is read as one thing.", m.key)
+	case isID && isRelative(text) && !strings.HasPrefix(text, "@"):
 		d.faults.note(RelativeID, m.offset, m.key, "The id %s is relative, so it resolves against each page that holds it.", text)
 	case blank && d.schemaContext && vocab.Coercion(m.key) == "@id":
 		d.faults.note(EmptyURL, m.offset, m.key, "An empty %s is read as the address of the page itself.", m.key)
@@ -190,7 +193,7 @@ func (d *decoder) inspectContext(m member, text string) {
 	case "@context", "@import":
 		isSchema, exact := schemaAddress(text)
 		if !isSchema {
-			d.ownContext, d.needsBase = true, true
+			d.needsBase = true
 			d.faults.note(UnknownContext, m.offset, m.key, "The context %s is not schema.org's and was not fetched, so its terms were not checked.", text)
 			return
 		}

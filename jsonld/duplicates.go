@@ -57,5 +57,5 @@ func combine(key string, values [][]byte, inContext bool) []byte {
 			distinct = append(distinct, value)
 		}
 	}
-	return joinValues(distinct)
+	return joinValues(distinct, ", ")
 }

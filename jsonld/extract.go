@@ -1,6 +1,7 @@
 package jsonld
 
 import (
+	"cmp"
 	"fmt"
 	"hash/fnv"
 	"slices"
@@ -55,12 +56,7 @@ func appendJobs(jobs []job, document Document, wanted func(block int) bool) []jo
 	return jobs
 }
 
-func (j job) base() string {
-	if j.page.Base != "" {
-		return j.page.Base
-	}
-	return j.page.URL
-}
+func (j job) base() string { return cmp.Or(j.page.Base, j.page.URL) }
 
 // run reads in parallel and interns in order, which keeps ids deterministic.
 func (e *expander) run(jobs []job, terms *rdf.Dictionary) {
@@ -130,7 +126,7 @@ func (j job) intern(read *reading, terms *rdf.Dictionary) [][]rdf.ID {
 			case term.Kind == rdf.Blank:
 				term.Value = blockScope + term.Value
 			case term.Kind == rdf.IRI && !part.resolved && isRelative(term.Value):
-				term.Value = vocab.Fold(syntax.Resolve(j.base(), strings.TrimSpace(term.Value)))
+				term.Value = vocab.Fold(syntax.Resolve(cmp.Or(part.ownBase, j.base()), strings.TrimSpace(term.Value)))
 			}
 			ids[i][id] = terms.Intern(term)
 		}

@@ -5,8 +5,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"kgaudit/crawl/page"
 )
 
@@ -36,8 +34,7 @@ func contentStart(text string) int { return len(text) - len(strings.TrimLeft(tex
 // findNeedle prefers a whole JSON string, in any of the ways that common
 // encoders spell it, to a part of one.
 func findNeedle(text, needle string) int {
-	quoted, _ := jsontext.AppendQuote(nil, needle)
-	plain := string(quoted)
+	plain := jsonString(needle)
 	if at := strings.Index(text, plain); at >= 0 {
 		return at
 	}

@@ -104,12 +104,12 @@ func (m *mender) document() bool {
 		m.faults = faults{{kind: EmptyBlock, message: "The block is empty.", count: 1}}
 		return false
 	}
-	m.out = joinValues(values)
+	m.out = joinValues(values, ",\n")
 	return true
 }
 
 // joinValues makes one array of several objects and arrays.
-func joinValues(values [][]byte) []byte {
+func joinValues(values [][]byte, separator string) []byte {
 	if len(values) == 1 {
 		return values[0]
 	}
@@ -122,7 +122,7 @@ func joinValues(values [][]byte) []byte {
 			members = append(members, member)
 		}
 	}
-	return []byte("[" + strings.Join(members, ",\n") + "]")
+	return []byte("[" + strings.Join(members, separator) + "]")
 }
 
 // space copies white space, and drops wrappers and invisible characters.

@@ -3,8 +3,11 @@ package jsonld
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/piprate/json-gold/ld"
 
 	"kgaudit/crawl/page"
 	"kgaudit/jsonld/turtle"
@@ -145,16 +148,32 @@ func (e *expander) readTree(block *decoded, text, base, anonymous string) *readi
 	if block.tree, bareType = dropWithoutContext(block.tree); bareType != "" {
 		block.faults.note(MissingContext, max(findNeedle(text, bareType), start), "", "No @context says what the type %s means, so a consumer reads nothing from that object.", bareType)
 	}
+	if block.bases > 0 {
+		block.faults = slices.DeleteFunc(block.faults, func(f fault) bool { return f.kind == RelativeID })
+	}
+	// Where it can, expansion leaves references as written. The reading then holds
+	// for any page, and they are resolved by RFC 3986, without net/url's encoding.
+	w := walker{statements: newStatements(), anonymous: anonymous}
+	w.resolved = block.needsBase || block.hasEmpty && block.hasKeywordLike
+	if block.bases > 0 && !w.resolved {
+		w.ownBase = takeBase(block)
+		w.resolved = w.ownBase == ""
+	}
+	w.ignoreEmpty = w.resolved || !block.hasEmpty
 	result := &reading{}
-	if block.needsBase {
+	if w.resolved {
 		result.base = base
 	}
 	nodes, err := e.expand(block, result.base)
+	if cause := new(ld.JsonLdError); !w.resolved && errors.As(err, &cause) && cause.Code == ld.InvalidTypedValue {
+		// A datatype may be relative too, but expansion does not leave one so.
+		block, _ = decode(text)
+		block.needsBase = true
+		return e.readTree(block, text, base, anonymous)
+	}
 	if err != nil {
 		return invalid(nil, NotJSONLD, max(block.wrongKeyword, start), explain(err))
 	}
-	w := walker{statements: newStatements(), anonymous: anonymous}
-	w.resolved = block.needsBase
 	w.topLevel(nodes)
 	if block.contexts == 0 && len(w.quads) == 0 && strings.Contains(text, `"`) {
 		if missing := block.faults.find(MissingContext, ""); missing != nil {

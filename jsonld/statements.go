@@ -14,8 +14,10 @@ type statements struct {
 	terms *rdf.Dictionary
 	quads []rdf.Quad
 	roots []rdf.ID
-	// resolved is false while relative references wait for a page's base.
+	// resolved is false while relative references wait for a base: ownBase if
+	// the block sets one, and else each page's.
 	resolved bool
+	ownBase  string
 }
 
 func newStatements() *statements { return &statements{terms: rdf.NewDictionary()} }

@@ -24,6 +24,9 @@ type walker struct {
 	// anonymous starts the label of each node that has no id; issued counts them.
 	anonymous string
 	issued    int
+	// ignoreEmpty is set where an empty id is what expansion left of one such as
+	// "@handle", and not a reference to the base.
+	ignoreEmpty bool
 }
 
 func (w *walker) topLevel(nodes []any) {
@@ -39,13 +42,12 @@ func (w *walker) newBlank() rdf.ID {
 	return w.terms.Intern(rdf.Term{Kind: rdf.Blank, Value: w.anonymous + strconv.Itoa(w.issued)})
 }
 
-// reference returns 0 for a keyword-like id, which JSON-LD ignores. Once
-// references are resolved, only those are empty.
+// reference returns 0 for a keyword-like id, which JSON-LD ignores.
 func (w *walker) reference(id string) rdf.ID {
 	if label, isBlank := strings.CutPrefix(id, "_:"); isBlank {
 		return w.intern(rdf.Term{Kind: rdf.Blank, Value: label})
 	}
-	if id == "" && w.resolved || strings.HasPrefix(id, "@") && ld.IsKeyword(id) {
+	if id == "" && w.ignoreEmpty || strings.HasPrefix(id, "@") && ld.IsKeyword(id) {
 		return 0
 	}
 	return w.intern(rdf.NewIRI(id))

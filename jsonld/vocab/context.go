@@ -7,9 +7,20 @@ import (
 )
 
 // Context returns a new copy of schema.org's JSON-LD context, as decoded JSON.
-// Terms that its @vocab expands alike are left out, which makes it a fifteenth
-// of the published size and cheap to parse and copy.
 func Context() map[string]any {
+	context := LeanContext()
+	for _, name := range loaded().names {
+		if context[name] == nil {
+			context[name] = map[string]any{"@id": rdf.Schema + name}
+		}
+	}
+	return context
+}
+
+// LeanContext is Context without the terms that its @vocab expands alike, which
+// makes it a fifteenth of the size. The two differ only beside another context
+// that sets @vocab or defines one of those terms.
+func LeanContext() map[string]any {
 	context := map[string]any{
 		"@vocab": rdf.Schema, "schema": rdf.Schema, "id": "@id", "type": "@type",
 		"HTML": map[string]any{"@id": rdf.RDF + "HTML"}, "xml": "http://www.w3.org/XML/1998/namespace",

@@ -88,7 +88,7 @@ func Nearest(name string) string {
 	} else if len(wanted) >= 4 {
 		allowed = 1
 	}
-	if lookup(name) != &unknown {
+	if IsTerm(name) {
 		allowed = 0
 	}
 	const costOfEdit = 4

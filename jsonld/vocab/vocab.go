@@ -91,6 +91,9 @@ func lookup(name string) *term {
 // Release is the version of schema.org that the table was made from.
 func Release() string { return loaded().release }
 
+// IsTerm reports whether the name is a type, a property or an enumeration's member.
+func IsTerm(name string) bool { return loaded().terms[name] != nil }
+
 // IsType reports whether the name is a type, data types and retired ones included.
 func IsType(name string) bool { return lookup(name).isType }
 

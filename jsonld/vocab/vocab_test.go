@@ -75,11 +75,7 @@ func TestContextAgreesWithThePublishedOne(t *testing.T) {
 	}
 	ours := Context()
 	for name, want := range published.Context {
-		got, defined := ours[name]
-		if !defined {
-			got = map[string]any{"@id": rdf.Schema + name}
-		}
-		if !reflect.DeepEqual(got, want) {
+		if got := ours[name]; !reflect.DeepEqual(got, want) {
 			t.Errorf("%s is %v, want %v", name, got, want)
 		}
 		delete(ours, name)
