@@ -1,0 +1,99 @@
+// Package cli is kgaudit's command line.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"kgaudit/cmd/internal/folder"
+	"kgaudit/cmd/internal/job"
+)
+
+// The exit codes.
+const (
+	exitDone = iota
+	exitGateFailed
+	exitUsage
+	exitCouldNotRun
+)
+
+// errGateFailed ends a command whose output has already said what failed.
+var errGateFailed = errors.New("a gate failed")
+
+// version is set when a release is built.
+var version string
+
+// Version is the release's version, else the module's, else "dev".
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); version == "" && ok && strings.HasPrefix(info.Main.Version, "v") {
+		return strings.TrimPrefix(info.Main.Version, "v")
+	} else if version == "" {
+		return "dev"
+	}
+	return version
+}
+
+// commands lists the constructors of the subcommands, in the order of the help.
+var commands = []func() *cobra.Command{
+	auditCommand,
+	queryCommand,
+}
+
+// Main runs the command line and returns the exit code.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// A second Ctrl-C ends the process at once, which loses nothing either.
+	context.AfterFunc(ctx, stop)
+
+	cobra.EnableCommandSorting = false
+	started := false
+	root := &cobra.Command{
+		Use:   "kgaudit",
+		Short: "Audit how ready a website's structured data is for AI agents",
+		Example: `  kgaudit demo
+  kgaudit audit https://example.com -o before`,
+		Version: Version(), SilenceErrors: true, SilenceUsage: true,
+		PersistentPreRun: func(*cobra.Command, []string) { started = true },
+	}
+	for _, command := range commands {
+		root.AddCommand(command())
+	}
+	command, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return exitDone
+	case errors.Is(err, errGateFailed):
+		return exitGateFailed
+	case ctx.Err() != nil:
+		fmt.Fprintln(os.Stderr, "kgaudit: interrupted. The same command resumes.")
+		return exitCouldNotRun
+	}
+	fmt.Fprintln(os.Stderr, "kgaudit:", printable(err.Error()))
+	if !started {
+		fmt.Fprintf(os.Stderr, "See %s --help.\n", command.CommandPath())
+	}
+	if !started || errors.As(err, new(job.UsageError)) || errors.Is(err, folder.ErrNotAudit) {
+		return exitUsage
+	}
+	return exitCouldNotRun
+}
+
+// printable keeps a site's text from steering the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}

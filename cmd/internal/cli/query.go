@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"kgaudit/cmd/internal/folder"
+	"kgaudit/cmd/internal/job"
+	"kgaudit/jsonld/sparql"
+	"kgaudit/jsonld/store"
+)
+
+func queryCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:     "query DIR SPARQL",
+		Short:   "Run a read-only SPARQL query over an audit's statements",
+		Long:    "Run a read-only SPARQL 1.1 query. Each page is a named graph, and schema: is\npredeclared. Give - for the query to read it from standard input.",
+		Example: `  kgaudit query before 'SELECT ?name { ?p a schema:Product; schema:name ?name FILTER NOT EXISTS { ?p schema:brand [] } }'`,
+		Args:    cobra.ExactArgs(2),
+	}
+	format := command.Flags().String("format", "table", "write a `FORMAT`: table, csv or json")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		write, known := map[string]func(*sparql.Result, io.Writer) error{
+			"table": (*sparql.Result).WriteTable, "csv": (*sparql.Result).WriteCSV, "json": (*sparql.Result).WriteJSON,
+		}[*format]
+		if !known {
+			return job.Usage(fmt.Errorf("--format takes table, csv or json, not %q", *format))
+		}
+		text := args[1]
+		if text == "-" {
+			piped, err := io.ReadAll(command.InOrStdin())
+			if err != nil {
+				return err
+			}
+			text = string(piped)
+		}
+		query, err := sparql.Parse(text)
+		if err != nil {
+			return job.Usage(err)
+		}
+		dataset, err := folder.ReadDataset(args[0])
+		if err != nil {
+			return err
+		}
+		result, err := query.Run(command.Context(), store.FromDataset(dataset))
+		if err != nil {
+			return err
+		}
+		return write(result, command.OutOrStdout())
+	}
+	return command
+}

@@ -1,0 +1,171 @@
+// Package folder keeps an audit's files, so that a finished audit is never
+// lost and an unfinished one can resume.
+package folder
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"kgaudit/crawl/snapshot"
+	"kgaudit/report"
+)
+
+// The files that other commands read back.
+const (
+	ResultFile = "result.json"
+	ReportFile = "report.html"
+	FixesFile  = "fixes.jsonl"
+	// WithFile holds the blocks that a what-if added.
+	WithFile = "with.jsonl"
+)
+
+// replacement is the subfolder in which an audit is made while it is still
+// unsure that it can replace the finished one.
+const replacement = ".next"
+
+// ErrOccupied is returned for a folder whose files a new audit would overwrite.
+var ErrOccupied = errors.New("give another folder with -o, or replace it with --force")
+
+// Folder is an audit folder that this run holds.
+type Folder struct {
+	// Path is where the audit ends up.
+	Path string
+	// Store takes the snapshot.
+	Store *snapshot.Store
+
+	work    string
+	created bool
+	// old keeps other runs out of a finished audit while it is being replaced.
+	old *snapshot.Store
+}
+
+func exists(path ...string) bool {
+	_, err := os.Stat(filepath.Join(path...))
+	return err == nil
+}
+
+// IsAudit reports whether a folder holds an audit, finished or not.
+func IsAudit(path string) bool { return exists(path, snapshot.FileName) }
+
+// IsFinished reports whether a folder holds a finished audit.
+func IsFinished(path string) bool { return IsAudit(path) && exists(path, ResultFile) }
+
+// Claim takes a folder for a new audit, or for one to resume.
+func Claim(path string, force bool) (*Folder, error) {
+	f := &Folder{Path: path, work: path, created: !exists(path)}
+	occupied := func() error {
+		switch {
+		case force:
+		case IsFinished(path):
+			return fmt.Errorf("%s holds a finished audit: %w", path, ErrOccupied)
+		case !IsAudit(path) && (exists(path, ResultFile) || exists(path, ReportFile)):
+			return fmt.Errorf("%s holds a %s or %s that is not an audit's: %w", path, ResultFile, ReportFile, ErrOccupied)
+		}
+		return nil
+	}
+	if err := occupied(); err != nil {
+		return nil, err
+	}
+	var err error
+	if f.Store, err = snapshot.Open(path); err != nil {
+		return nil, fmt.Errorf("cannot write to %s: %w", path, err)
+	}
+	// Another run may have finished here just before the lock was taken.
+	if err := occupied(); err != nil {
+		return nil, errors.Join(err, f.Store.Close())
+	}
+	if IsFinished(path) || exists(path, replacement) {
+		f.old, f.work = f.Store, filepath.Join(path, replacement)
+		if f.Store, err = snapshot.Open(f.work); err != nil {
+			return nil, errors.Join(fmt.Errorf("cannot write to %s: %w", path, err), f.old.Close())
+		}
+	}
+	return f, nil
+}
+
+// Work is where files of this run go until it finishes.
+func (f *Folder) Work() string { return f.work }
+
+// Write writes files side by side, each whole or not at all.
+func (f *Folder) Write(files ...report.File) error { return Write(f.work, files...) }
+
+// Finish writes the file that marks the audit as finished, and puts the audit
+// in place of any that it replaces. stale names files that the old one may have.
+func (f *Folder) Finish(result report.File, stale ...string) error {
+	if err := f.Write(result); err != nil || f.old == nil {
+		return err
+	}
+	if err := f.Store.Close(); err != nil {
+		return err
+	}
+	f.Store = nil
+	entries, err := os.ReadDir(f.work)
+	if err != nil {
+		return err
+	}
+	// Between the first step and the last, the folder reads as unfinished
+	// rather than as a mix of two audits.
+	for _, name := range append([]string{ResultFile}, stale...) {
+		if err := os.Remove(filepath.Join(f.Path, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { return name == ResultFile || name == snapshot.LockName })
+	for _, name := range append(names, ResultFile) {
+		if err := os.Rename(filepath.Join(f.work, name), filepath.Join(f.Path, name)); err != nil {
+			return err
+		}
+	}
+	return os.RemoveAll(f.work)
+}
+
+// Close gives the folder up. With discard, it also removes what this run
+// created there, which is for runs that gathered nothing worth resuming.
+func (f *Folder) Close(discard bool) {
+	for _, store := range []*snapshot.Store{f.Store, f.old} {
+		if store != nil {
+			_ = store.Close()
+		}
+	}
+	if discard && (f.created || f.old != nil) {
+		_ = os.RemoveAll(f.work)
+	}
+}
+
+// Write writes files into a folder side by side, each whole or not at all.
+func Write(dir string, files ...report.File) error {
+	var group errgroup.Group
+	for _, file := range files {
+		group.Go(func() error {
+			if err := writeWhole(filepath.Join(dir, file.Name), file); err != nil {
+				return fmt.Errorf("cannot write %s: %w", file.Name, err)
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+func writeWhole(path string, file report.File) error {
+	aside, err := os.Create(path + ".part")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(aside.Name())
+	buffered := bufio.NewWriterSize(aside, 1<<16)
+	if err := errors.Join(file.Write(buffered), buffered.Flush(), aside.Close()); err != nil {
+		return err
+	}
+	return os.Rename(aside.Name(), path)
+}

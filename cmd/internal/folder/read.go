@@ -1,0 +1,111 @@
+package folder
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/go-json-experiment/json"
+
+	"kgaudit/crawl/snapshot"
+	"kgaudit/explore"
+	"kgaudit/jsonld"
+	"kgaudit/metrics"
+	"kgaudit/metrics/fix"
+)
+
+// ErrNotAudit is returned for a path that holds no audit.
+var ErrNotAudit = errors.New("is not an audit folder: make one with kgaudit audit SOURCE -o DIR")
+
+// ReadResult reads a finished audit's result.
+func ReadResult(path string) (*metrics.Result, error) {
+	text, err := os.ReadFile(filepath.Join(path, ResultFile))
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && IsAudit(path):
+		return nil, fmt.Errorf("%s: %w", path, snapshot.ErrUnfinished)
+	case err != nil && !IsAudit(path):
+		return nil, fmt.Errorf("%s %w", path, ErrNotAudit)
+	case err != nil:
+		return nil, err
+	}
+	var result metrics.Result
+	if err := json.Unmarshal(text, &result); err != nil {
+		return nil, fmt.Errorf("%s is damaged; audit the folder again to rebuild it: %w", filepath.Join(path, ResultFile), err)
+	}
+	if result.Format > metrics.Format {
+		return nil, fmt.Errorf("%s was written by a later kgaudit (%s): upgrade to open it", path, result.Version)
+	}
+	return &result, nil
+}
+
+// ReadSite opens the site as an audit saw it, with whatever a what-if added.
+func ReadSite(path string) (*explore.Site, error) {
+	snap, patches, err := readSnapshot(path)
+	if err != nil {
+		return nil, err
+	}
+	if len(patches) == 0 {
+		return explore.Open(snap), nil
+	}
+	return explore.Open(snap).With(patches)
+}
+
+// ReadDataset is ReadSite for those who need only the statements.
+func ReadDataset(path string) (*jsonld.Dataset, error) {
+	snap, patches, err := readSnapshot(path)
+	if err != nil {
+		return nil, err
+	}
+	if len(patches) == 0 {
+		return jsonld.Extract(snap.Pages), nil
+	}
+	return jsonld.Extract(snap.Pages).With(patches)
+}
+
+func readSnapshot(path string) (*snapshot.Snapshot, []jsonld.Patch, error) {
+	if !IsAudit(path) {
+		return nil, nil, fmt.Errorf("%s %w", path, ErrNotAudit)
+	}
+	snap, err := snapshot.Load(path)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", path, err)
+	}
+	text, err := os.ReadFile(filepath.Join(path, WithFile))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, err
+	}
+	blocks, err := fix.ReadBlocks(text)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", filepath.Join(path, WithFile), err)
+	}
+	return snap, fix.Patches(blocks), nil
+}
+
+// Choose returns the folder for an audit whose user named none: an unfinished
+// audit of the same name if there is one, and otherwise a new folder.
+func Choose(name string, now time.Time) string {
+	name = strings.Trim(strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '.' {
+			return r
+		}
+		return '-'
+	}, name), "-.")
+	parent := filepath.Join("kgaudit-reports", name)
+	entries, _ := os.ReadDir(parent)
+	for _, entry := range entries {
+		if path := filepath.Join(parent, entry.Name()); IsAudit(path) && !IsFinished(path) {
+			return path
+		}
+	}
+	day := filepath.Join(parent, now.Format(time.DateOnly))
+	path := day
+	for n := 2; exists(path); n++ {
+		path = fmt.Sprintf("%s-%d", day, n)
+	}
+	return path
+}

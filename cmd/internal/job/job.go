@@ -1,0 +1,146 @@
+// Package job runs one audit, from its settings to its folder.
+package job
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"time"
+
+	"kgaudit/cmd/internal/folder"
+	"kgaudit/crawl"
+	"kgaudit/crawl/snapshot"
+	"kgaudit/crawl/wordlift"
+	"kgaudit/explore"
+	"kgaudit/jsonld"
+	"kgaudit/metrics"
+	"kgaudit/metrics/fix"
+	"kgaudit/report"
+)
+
+// Job is an audit to run.
+type Job struct {
+	*Settings
+	Version string
+	// Progress, if set, is told how far a stage has come. total is 0 where that is unknown.
+	Progress func(stage string, done, total int)
+}
+
+// Done is a finished audit.
+type Done struct {
+	Folder string
+	Result *metrics.Result
+}
+
+func (j *Job) progress(stage string) func(done, total int) {
+	return func(done, total int) {
+		if j.Progress != nil {
+			j.Progress(stage, done, total)
+		}
+	}
+}
+
+// Run gathers the source, audits it and writes the folder.
+func (j *Job) Run(ctx context.Context) (done *Done, err error) {
+	if err := j.check(); err != nil {
+		return nil, err
+	}
+	in, err := readInputs(j.Settings, j.Version)
+	if err != nil {
+		return nil, err
+	}
+	from, err := j.source(in)
+	if err != nil {
+		return nil, err
+	}
+	path := j.Output
+	if path == "" {
+		path = folder.Choose(from.name, time.Now())
+	}
+	out, err := folder.Claim(path, j.Force)
+	if errors.Is(err, folder.ErrOccupied) {
+		return nil, Usage(err)
+	} else if err != nil {
+		return nil, err
+	}
+	defer func() { out.Close(err != nil && !isResumable(err)) }()
+
+	snap, err := from.gather(ctx, out.Store)
+	if errors.Is(err, crawl.ErrOptions) || errors.Is(err, wordlift.ErrSettings) {
+		return nil, Usage(err)
+	} else if err != nil {
+		return nil, err
+	}
+	j.progress("Probing the graph")(0, 0)
+	audit, err := j.analyse(snap, in)
+	if err != nil {
+		return nil, err
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	j.progress("Writing the report")(0, 0)
+	return &Done{Folder: path, Result: audit.Result}, j.write(ctx, out, audit, in)
+}
+
+// errUnreadable is a graph file of which no part could be read.
+var errUnreadable = errors.New("the graph could not be read")
+
+// isResumable reports whether a failed run may have gathered something worth keeping.
+func isResumable(err error) bool {
+	for _, hopeless := range []error{
+		crawl.ErrOptions, crawl.ErrNoSuchHost, crawl.ErrNotHTML, crawl.ErrEmptyFolder, crawl.ErrDisallowed, wordlift.ErrSettings, errUnreadable,
+	} {
+		if errors.Is(err, hopeless) {
+			return false
+		}
+	}
+	return true
+}
+
+func (j *Job) analyse(snap *snapshot.Snapshot, in *inputs) (*metrics.Audit, error) {
+	site := explore.Open(snap)
+	if !snap.Kind.HasPages() {
+		if block := site.Dataset.Documents[0].Blocks[0]; block.Status == jsonld.Invalid && len(site.Lenient().Graph.Entities) == 0 {
+			problem := block.Problems[0]
+			return nil, fmt.Errorf("%w: %s, line %d, column %d: %s", errUnreadable, snap.Source, problem.Line, problem.Column, problem.Message)
+		}
+	}
+	if j.WithFile != "" {
+		changed, err := whatIf(site, in.with)
+		if err != nil {
+			return nil, Usage(fmt.Errorf("--with: %s: %w", j.WithFile, err))
+		}
+		in.options.Published, site = site, changed
+	}
+	audit, err := metrics.Run(site, in.options)
+	if err != nil {
+		return nil, err
+	}
+	audit.Coverage.Notes = append(audit.Coverage.Notes, in.notes...)
+	return audit, nil
+}
+
+func whatIf(site *explore.Site, blocks []fix.Block) (*explore.Site, error) {
+	return site.With(fix.Patches(blocks))
+}
+
+func (j *Job) write(_ context.Context, out *folder.Folder, audit *metrics.Audit, in *inputs) error {
+	blocks := func(name string, blocks []fix.Block) report.File {
+		return report.File{Name: name, Write: func(w io.Writer) error { return fix.WriteBlocks(w, blocks) }}
+	}
+	files := append(report.Files(audit.Result, in.look), blocks(folder.FixesFile, audit.Blocks))
+	if j.WithFile != "" {
+		files = append(files, blocks(folder.WithFile, in.with))
+	}
+	if err := out.Write(files...); err != nil {
+		return err
+	}
+	result := report.File{Name: folder.ResultFile, Write: func(w io.Writer) error { return report.JSON(w, audit.Result) }}
+	return out.Finish(result, folder.WithFile)
+}
+
+// Report is the path of the audit's HTML report.
+func (d *Done) Report() string { return filepath.Join(d.Folder, folder.ReportFile) }

@@ -1,0 +1,257 @@
+package job
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/pflag"
+	"go.yaml.in/yaml/v3"
+
+	"kgaudit/metrics/check"
+)
+
+// Secrets open a protected site. They have no flags, since other users of a
+// machine can read a command line.
+type Secrets struct {
+	// BasicAuth is "user:password".
+	BasicAuth string
+	Headers   http.Header
+	Cookies   []string
+}
+
+// ReadFile fills in what the command line left unsaid from a settings file.
+func (s *Settings) ReadFile(path string) error {
+	text, err := readText(path)
+	if err != nil {
+		return Usage(err)
+	}
+	var document yaml.Node
+	if err := yaml.Unmarshal(text, &document); err != nil {
+		return Usage(fmt.Errorf("%s: %w", path, err))
+	}
+	if len(document.Content) == 0 {
+		return nil
+	}
+	if err := s.Apply(document.Content[0], filepath.Dir(path)); err != nil {
+		return Usage(fmt.Errorf("%s: %w", path, err))
+	}
+	return nil
+}
+
+// Apply fills in what is still unsaid from a YAML mapping, whose paths start from dir.
+func (s *Settings) Apply(mapping *yaml.Node, dir string) error {
+	if mapping.Kind != yaml.MappingNode {
+		return fmt.Errorf("line %d: settings are written as \"name: value\", one a line", mapping.Line)
+	}
+	given, file, seen := s.Source, Settings{flags: s.flags}, map[string]bool{}
+	for i := 0; i < len(mapping.Content); i += 2 {
+		key, value := mapping.Content[i], mapping.Content[i+1]
+		name := strings.ReplaceAll(strings.ToLower(strings.TrimLeft(key.Value, "-")), "_", "-")
+		if seen[name] {
+			return fmt.Errorf("line %d: %s is given twice", key.Line, name)
+		}
+		seen[name] = true
+		if err := file.set(name, value, dir); err != nil {
+			return fmt.Errorf("line %d: %w", key.Line, err)
+		}
+	}
+	if given == "" {
+		s.Source = file.Source
+	}
+	s.Ignore = append(s.Ignore, file.Ignore...)
+	// One client's password must not follow the user to another site.
+	if given == "" || file.Source == "" || originOf(given) == originOf(file.Source) {
+		s.Secrets.fillFrom(file.Secrets)
+	}
+	return nil
+}
+
+func (s *Settings) set(name string, value *yaml.Node, dir string) error {
+	if value.Kind == yaml.AliasNode {
+		value = value.Alias
+	}
+	switch name {
+	case "source":
+		if s.Source = value.Value; !isURL(s.Source) && s.Source != wordLiftSource && exists(from(dir, s.Source)) {
+			s.Source = from(dir, s.Source)
+		}
+		return nil
+	case "ignore":
+		return s.setIgnore(value)
+	case "basic-auth", "headers", "cookies":
+		return s.Secrets.set(name, value)
+	}
+	flag := s.flags.Lookup(name)
+	if flag == nil || name == "config" || name == "help" {
+		return fmt.Errorf("there is no setting %q%s", name, s.suggest(name))
+	}
+	if flag.Changed {
+		return nil
+	}
+	if value.Tag == "!!null" {
+		return fmt.Errorf("%s has no value (put quotes around one that starts with #)", name)
+	}
+	if _, many := flag.Value.(pflag.SliceValue); value.Kind != yaml.ScalarNode && !many {
+		return fmt.Errorf("%s takes a single value", name)
+	}
+	for _, text := range scalars(value, "=") {
+		if flag.Annotations[isPath] != nil {
+			text = from(dir, text)
+		} else if answer, known := yesOrNo[strings.ToLower(text)]; known && flag.Value.Type() == "bool" {
+			text = answer
+		}
+		if flag.Value.Set(text) != nil {
+			return fmt.Errorf("%s cannot be %q", name, text)
+		}
+	}
+	flag.Changed = true
+	return nil
+}
+
+var yesOrNo = map[string]string{"yes": "true", "on": "true", "no": "false", "off": "false"}
+
+// scalars flattens a value, a list, or a mapping whose pairs are joined by separator.
+func scalars(node *yaml.Node, separator string) []string {
+	var values []string
+	switch node.Kind {
+	case yaml.SequenceNode:
+		for _, item := range node.Content {
+			values = append(values, scalars(item, separator)...)
+		}
+	case yaml.MappingNode:
+		for i := 0; i < len(node.Content); i += 2 {
+			values = append(values, node.Content[i].Value+separator+node.Content[i+1].Value)
+		}
+	default:
+		values = append(values, node.Value)
+	}
+	return values
+}
+
+func from(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
+
+// suggest names the setting that shares most of its start and end with a misspelt one.
+func (s *Settings) suggest(name string) string {
+	best, bestShared := "", len(name)*2/3
+	consider := func(candidate string) {
+		start, end, shorter := 0, 0, min(len(name), len(candidate))
+		for start < shorter && name[start] == candidate[start] {
+			start++
+		}
+		for start+end < shorter && name[len(name)-1-end] == candidate[len(candidate)-1-end] {
+			end++
+		}
+		if start+end >= bestShared {
+			best, bestShared = candidate, start+end+1
+		}
+	}
+	s.flags.VisitAll(func(flag *pflag.Flag) { consider(flag.Name) })
+	for _, candidate := range []string{"source", "ignore", "basic-auth", "headers", "cookies"} {
+		consider(candidate)
+	}
+	if best == "" {
+		return "; kgaudit audit --help lists them"
+	}
+	return fmt.Sprintf("; did you mean %q?", best)
+}
+
+func (s *Settings) setIgnore(list *yaml.Node) error {
+	const form = "each entry under ignore gives an id, a check or a template, and a reason"
+	var entries []map[string]string
+	if list.Decode(&entries) != nil {
+		return errors.New(form)
+	}
+	for _, entry := range entries {
+		ignore := check.Ignore{ID: entry["id"], Check: entry["check"], Template: entry["template"], Reason: entry["reason"]}
+		for key := range entry {
+			if key != "id" && key != "check" && key != "template" && key != "reason" {
+				return fmt.Errorf("%s, not %q", form, key)
+			}
+		}
+		if ignore.Reason == "" || ignore == (check.Ignore{Reason: ignore.Reason}) {
+			return errors.New(form)
+		}
+		s.Ignore = append(s.Ignore, ignore)
+	}
+	return nil
+}
+
+// set reads one secret. ${NAME} stands for an environment variable, so that
+// the file can be committed. Errors never quote the value.
+func (s *Secrets) set(name string, node *yaml.Node) (err error) {
+	separator := map[string]string{"basic-auth": ":", "headers": ":", "cookies": "="}[name]
+	values := scalars(node, separator)
+	for i := range values {
+		values[i] = regexp.MustCompile(`\$\{\w+\}`).ReplaceAllStringFunc(values[i], func(reference string) string {
+			value, found := os.LookupEnv(reference[2 : len(reference)-1])
+			if !found {
+				err = fmt.Errorf("%s needs the environment variable %s", name, reference)
+			}
+			return value
+		})
+	}
+	if err != nil {
+		return err
+	}
+	return s.parse(name, values)
+}
+
+func (s *Secrets) parse(name string, values []string) error {
+	switch name {
+	case "basic-auth":
+		if len(values) != 1 || !strings.Contains(values[0], ":") {
+			return errors.New(`basic-auth is written "user:password"`)
+		}
+		s.BasicAuth = values[0]
+	case "cookies":
+		s.Cookies = values
+	case "headers":
+		s.Headers = http.Header{}
+		for _, line := range values {
+			header, value, found := strings.Cut(line, ":")
+			if !found {
+				return errors.New(`each header is written "Name: value"`)
+			}
+			s.Headers.Add(strings.TrimSpace(header), strings.TrimSpace(value))
+		}
+	}
+	return nil
+}
+
+// ReadEnvironment takes the secrets in KGAUDIT_BASIC_AUTH, KGAUDIT_HEADERS and
+// KGAUDIT_COOKIES, where a settings file gave none.
+func (s *Secrets) ReadEnvironment() error {
+	var found Secrets
+	for _, name := range []string{"basic-auth", "headers", "cookies"} {
+		variable := "KGAUDIT_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
+		if lines := strings.FieldsFunc(os.Getenv(variable), func(r rune) bool { return r == '\n' || r == '\r' }); len(lines) > 0 {
+			if err := found.parse(name, lines); err != nil {
+				return Usage(fmt.Errorf("%s: %w", variable, err))
+			}
+		}
+	}
+	s.fillFrom(found)
+	return nil
+}
+
+func (s *Secrets) fillFrom(other Secrets) {
+	if s.BasicAuth == "" {
+		s.BasicAuth = other.BasicAuth
+	}
+	if s.Headers == nil {
+		s.Headers = other.Headers
+	}
+	if s.Cookies == nil {
+		s.Cookies = other.Cookies
+	}
+}

@@ -1,0 +1,125 @@
+package job
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"kgaudit/cmd/internal/folder"
+	"kgaudit/crawl"
+	"kgaudit/crawl/fetch"
+	"kgaudit/crawl/page"
+	"kgaudit/crawl/snapshot"
+	"kgaudit/crawl/wordlift"
+	"kgaudit/jsonld"
+	"kgaudit/jsonld/vocab"
+)
+
+const wordLiftSource = "wordlift"
+
+// A source is where a snapshot comes from.
+type source struct {
+	// name is short, and fit to name a folder after.
+	name   string
+	gather func(context.Context, *snapshot.Store) (*snapshot.Snapshot, error)
+}
+
+func isURL(text string) bool {
+	scheme, _, found := strings.Cut(text, "://")
+	return found && (strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https"))
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// withScheme completes a bare host name, as people type one.
+func withScheme(text string) string {
+	if !isURL(text) && !exists(text) && !jsonld.IsGraphFile(text) && !strings.HasSuffix(strings.SplitN(text, "/", 2)[0], ".html") &&
+		regexp.MustCompile(`^([\pL\d-]+\.)+\pL{2,}(:\d+)?(/|$)`).MatchString(text) {
+		return "https://" + text
+	}
+	return text
+}
+
+func originOf(address string) string {
+	parsed, err := url.Parse(withScheme(address))
+	if err != nil || parsed.Host == "" {
+		return address
+	}
+	return strings.ToLower(parsed.Scheme + "://" + parsed.Host)
+}
+
+func (j *Job) source(in *inputs) (source, error) {
+	named := withScheme(j.Source)
+	options := crawl.Options{
+		Origin: withScheme(j.Origin), MaxPages: j.MaxPages, Options: j.network(), IgnoreRobots: j.IgnoreRobots, Include: j.Include, Exclude: j.Exclude,
+		URLs: in.urls, Render: j.Render, Previous: j.Baseline, Progress: j.progress("Reading pages"), Version: j.Version,
+	}
+	if options.Previous == "" && folder.IsFinished(j.Output) {
+		options.Previous = j.Output
+	}
+	info, err := os.Stat(named)
+	switch {
+	case named == "":
+		return source{}, Usage(errors.New("name what to audit, as in: kgaudit audit https://example.com"))
+	case isURL(named):
+		_, host, _ := strings.Cut(originOf(cmp.Or(options.Origin, named)), "://")
+		return source{host, func(ctx context.Context, store *snapshot.Store) (*snapshot.Snapshot, error) {
+			return crawl.Site(ctx, named, store, options)
+		}}, nil
+	case named == wordLiftSource:
+		return stored(wordLiftSource, func(ctx context.Context) (*snapshot.Snapshot, error) { return wordlift.Pull(ctx, j.wordLiftOptions()) }), nil
+	case err != nil:
+		return source{}, Usage(fmt.Errorf("%q is no URL, folder or file: an address starts with https://", named))
+	case folder.IsAudit(named):
+		return stored("re-analysis", func(context.Context) (*snapshot.Snapshot, error) { return snapshot.Load(named) }), nil
+	case info.IsDir():
+		absolute, _ := filepath.Abs(named)
+		return source{filepath.Base(absolute), func(ctx context.Context, store *snapshot.Store) (*snapshot.Snapshot, error) {
+			return crawl.Folder(ctx, named, store, options)
+		}}, nil
+	case jsonld.IsGraphFile(named):
+		return stored(info.Name(), func(context.Context) (*snapshot.Snapshot, error) {
+			file, err := jsonld.ReadFile(named)
+			return &snapshot.Snapshot{Kind: snapshot.File, Source: info.Name(), Taken: time.Now().UTC().Truncate(time.Second), Pages: []*page.Page{file}}, err
+		}), nil
+	}
+	return source{}, Usage(fmt.Errorf("cannot audit %s: give a URL, the folder that holds the HTML, or a .jsonld, .json, .nq, .nt or .ttl file", named))
+}
+
+// stored makes a source of a snapshot that is gathered in one piece.
+func stored(name string, load func(context.Context) (*snapshot.Snapshot, error)) source {
+	return source{name, func(ctx context.Context, store *snapshot.Store) (*snapshot.Snapshot, error) {
+		snap, err := load(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return snap, store.Save(snap)
+	}}
+}
+
+func (s *Settings) network() fetch.Options {
+	options := fetch.Options{Concurrency: s.Concurrency, CAFile: s.CAFile, Headers: s.Secrets.Headers, Cookies: s.Secrets.Cookies}
+	options.Username, options.Password, _ = strings.Cut(s.Secrets.BasicAuth, ":")
+	if s.flags.Changed("rate") {
+		options.Rate = &s.Rate
+	}
+	return options
+}
+
+func (j *Job) wordLiftOptions() wordlift.Options {
+	return wordlift.Options{
+		BaseURL: j.WordLiftURL, Key: wordlift.KeyFrom(os.Getenv), Method: wordlift.Method(j.WordLiftMethod),
+		Vocabulary: wordlift.Vocabulary{PropertiesOf: vocab.PropertiesOf, Range: vocab.Range},
+		UserAgent:  crawl.Agent + "/" + j.Version, Network: j.network(), Progress: j.progress("Pulling entities"),
+	}
+}

@@ -1,0 +1,89 @@
+// Package explore puts together all that questions are asked of: a snapshot's
+// statements, entity graph, page content and walker.
+package explore
+
+import (
+	"slices"
+	"sync"
+
+	"kgaudit/crawl/snapshot"
+	"kgaudit/explore/content"
+	"kgaudit/explore/question"
+	"kgaudit/explore/search"
+	"kgaudit/explore/walk"
+	"kgaudit/jsonld"
+	"kgaudit/jsonld/graph"
+)
+
+// Site is one version of an audited source. It is safe for concurrent use, and
+// works out each of its parts when that is first asked for.
+type Site struct {
+	Snapshot *snapshot.Snapshot
+	Dataset  *jsonld.Dataset
+	Graph    *graph.Graph
+	// Options says which blocks Graph was built from.
+	Options graph.Options
+	// Content is the same in every version of a site. Its pages are parallel to
+	// the snapshot's where the source has pages.
+	Content func() *content.Site
+	View    func() *question.View
+	Walker  func() *walk.Walker
+	// Lenient is this site with its recovered and rendered blocks let in. It is
+	// the site itself when there are none.
+	Lenient func() *Site
+
+	texts *search.Cache
+}
+
+// Open reads a snapshot as a strict consumer would: valid blocks in the raw HTML.
+func Open(snap *snapshot.Snapshot) *Site {
+	options := graph.Options{Pages: graph.NewPages(snap)}
+	base := &Site{Snapshot: snap, texts: &search.Cache{}}
+	if snap.Kind.HasPages() {
+		base.Content = sync.OnceValue(func() *content.Site { return content.Read(snap.Pages, options.Pages) })
+		return base.version(jsonld.Extract(snap.Pages), options)
+	}
+	site := base.version(jsonld.Extract(snap.Pages), options)
+	site.Content = sync.OnceValue(func() *content.Site { return content.FromGraph(site.Lenient().Graph) })
+	return site
+}
+
+func (s *Site) version(dataset *jsonld.Dataset, options graph.Options) *Site {
+	v := &Site{Snapshot: s.Snapshot, Dataset: dataset, Graph: graph.Build(dataset, options), Options: options, Content: s.Content, texts: s.texts}
+	v.View = sync.OnceValue(func() *question.View { return question.NewView(v.Content(), v.Graph, v.Snapshot.Kind.HasPages()) })
+	v.Walker = sync.OnceValue(func() *walk.Walker { return walk.New(v.Graph, v.texts) })
+	v.Lenient = sync.OnceValue(func() *Site { return v.Admitting(true, true) })
+	return v
+}
+
+// With returns the site as it would be with the patches published.
+func (s *Site) With(patches []jsonld.Patch) (*Site, error) {
+	dataset, err := s.Dataset.With(patches)
+	if err != nil {
+		return nil, err
+	}
+	return s.version(dataset, s.Options), nil
+}
+
+// Admitting returns the site with its recovered or rendered blocks let in, or
+// the site itself if that adds nothing.
+func (s *Site) Admitting(recovered, rendered bool) *Site {
+	options := graph.Options{Pages: s.Options.Pages, Recovered: recovered, Rendered: rendered}
+	adds := slices.ContainsFunc(s.Dataset.Documents, func(document jsonld.Document) bool {
+		for i, block := range document.Blocks {
+			if len(block.Quads) > 0 && options.Admits(document, i) && !s.Options.Admits(document, i) {
+				return true
+			}
+		}
+		return false
+	})
+	if !adds {
+		return s
+	}
+	return s.version(s.Dataset, options)
+}
+
+// Questions makes up to count questions about the site.
+func (s *Site) Questions(count int, seed uint64) []question.Question {
+	return question.Generate(s.View(), s.Lenient().View(), count, seed)
+}

@@ -1,0 +1,127 @@
+package metrics
+
+import (
+	"slices"
+
+	"kgaudit/explore"
+	"kgaudit/explore/question"
+	"kgaudit/explore/walk"
+	"kgaudit/jsonld/vocab"
+	"kgaudit/metrics/check"
+	"kgaudit/metrics/fix"
+	"kgaudit/metrics/score"
+	"kgaudit/metrics/shape"
+)
+
+// Options say how to audit a site.
+type Options struct {
+	Version string
+	Settings
+	// Questions, if not nil, are asked in place of generated ones.
+	Questions []question.Question
+	// Own holds the user's questions.
+	Own []question.Question
+	// Published is the site as it stands, when the audited one is a what-if.
+	Published *explore.Site
+	Checks    check.Options
+}
+
+// Audit is a result with the parts that are too bulky to go into it.
+type Audit struct {
+	*Result
+	// Blocks holds the markup of all fixes.
+	Blocks []fix.Block
+}
+
+// Run audits a site. The same site and options give the same result.
+func Run(site *explore.Site, options Options) (*Audit, error) {
+	snap := site.Snapshot
+	options.Vocabulary = vocab.Release()
+	r := &Result{
+		Format: Format, Version: options.Version, Settings: options.Settings,
+		Source:    Source{snap.Kind, snap.Source, snap.Origin, snap.Taken},
+		Questions: chooseQuestions(site, options), Probes: []Probe{},
+	}
+	structure := shape.Of(site.Graph)
+	// Nothing in the structure and the findings depends on a probe.
+	described := make(chan struct{})
+	go func() {
+		defer close(described)
+		r.Coverage, r.Metrics = measureCoverage(site), MeasureGraph(site.Graph, structure, options.Seed)
+		r.Findings, r.Checks, r.Access = check.Run(site, structure, options.Checks)
+		r.Atlas = newAtlas(site.Graph, structure, site.Walker().Communities())
+	}()
+
+	guided := site.Ask(r.Questions, walk.Guided, options.Hops)
+	r.Scoring = score.Of(site, r.Questions, guided)
+	r.Score = r.Scoring.Value
+	r.compareVariants(site, options, guided)
+	for _, mode := range options.Modes {
+		outcomes := guided
+		if mode != walk.Guided {
+			outcomes = site.Ask(r.Questions, mode, options.Hops)
+		}
+		r.Modes = append(r.Modes, MeasureMode(mode, r.Questions, outcomes))
+		for i, q := range r.Questions {
+			r.Probes = append(r.Probes, NewProbe(site.Graph, q, mode, &outcomes[i]))
+		}
+	}
+	plan, err := fix.Recommend(site, r.Questions, guided, options.Hops)
+	<-described
+	if err != nil {
+		return nil, err
+	}
+	r.Metrics.measureProbes(r.Questions, guided)
+	r.Fixes, r.WithAllFixes = plan.Fixes, plan.WithAll
+	return &Audit{r, plan.Blocks}, nil
+}
+
+func chooseQuestions(site *explore.Site, options Options) []question.Question {
+	questions := append([]question.Question{}, options.Questions...)
+	if options.Questions == nil {
+		// A what-if is asked what the published site would be.
+		if options.Published != nil {
+			site = options.Published
+		}
+		questions = append(questions, site.Questions(options.Count, options.Seed)...)
+	}
+	if len(options.Own) > 0 {
+		questions = append(slices.DeleteFunc(questions, func(q question.Question) bool { return q.Kind == question.Own }), options.Own...)
+	}
+	return questions
+}
+
+// compareVariants asks the same questions of the site's other versions, and
+// renames the cause of each failure that one of them does not have.
+func (r *Result) compareVariants(site *explore.Site, options Options, guided []explore.Outcome) {
+	compare := func(other *explore.Site, cause question.Cause, why string) *Variant {
+		if other == nil || other == site {
+			return nil
+		}
+		outcomes := other.Ask(r.Questions, walk.Guided, options.Hops)
+		scoring := score.Of(other, r.Questions, outcomes)
+		variant := &Variant{fix.Projection{Score: scoring.Value, Answerability: scoring.Answerability}, len(other.Graph.Entities), len(other.Graph.Links), 0}
+		for i, q := range r.Questions {
+			switch {
+			case !q.Kind.InHeadline() || outcomes[i].Passed == guided[i].Passed:
+			case guided[i].Passed:
+				variant.Gain--
+			default:
+				variant.Gain++
+			}
+			// A page whose markup is all in such blocks does not lack markup.
+			hasIt := outcomes[i].Passed || guided[i].Cause == question.NoEntity && outcomes[i].Cause != question.NoEntity
+			if cause != "" && q.Kind != question.Trap && !guided[i].Passed && guided[i].Cause != question.NotFound && hasIt {
+				guided[i].Cause, guided[i].Why, guided[i].SiteSilent = cause, why, false
+			}
+		}
+		return variant
+	}
+	mended, rendered := site.Lenient(), site
+	if site.Snapshot.Rendered {
+		mended, rendered = site.Admitting(true, false), site.Admitting(false, true)
+	}
+	r.Mended = compare(mended, question.InvalidMarkup, "The markup for this is in a block that is not valid JSON, which a strict consumer drops.")
+	r.Rendered = compare(rendered, question.NeedsScripts, "The markup for this exists only after the page's scripts have run.")
+	r.Published = compare(options.Published, "", "")
+}

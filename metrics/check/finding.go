@@ -1,0 +1,91 @@
+// Package check finds faults in a site's markup, and groups them by template.
+package check
+
+// Severity says how much a finding matters.
+type Severity string
+
+// The severities, worst first.
+const (
+	// Error is markup that a consumer rejects or misreads.
+	Error Severity = "error"
+	// Warning is markup that works but stops or misleads a walk.
+	Warning Severity = "warning"
+	// Note is worth knowing and may be deliberate.
+	Note Severity = "note"
+)
+
+// Finding is one fault in one template, however many pages have it.
+type Finding struct {
+	// ID stays the same from one audit to the next while the fault remains.
+	ID       string   `json:"id"`
+	Check    string   `json:"check"`
+	Severity Severity `json:"severity"`
+	// Category is identity, structure, validity or access.
+	Category string `json:"category"`
+	// Title states the fault; Message gives this site's offending values.
+	Title   string `json:"title"`
+	Message string `json:"message"`
+	Why     string `json:"why"`
+	// Advice says what to do about it.
+	Advice   string `json:"advice"`
+	Template string `json:"template,omitempty"`
+	// Count is the number of occurrences, and Pages the number of pages with one.
+	Count int `json:"count"`
+	Pages int `json:"pages"`
+	// Examples holds the first few occurrences.
+	Examples []Occurrence `json:"examples"`
+	// Ignored is the user's reason for setting the finding aside, if they have.
+	Ignored string `json:"ignored,omitempty"`
+}
+
+// Occurrence is one place where a fault stands.
+type Occurrence struct {
+	Page string `json:"page,omitempty"`
+	// File is the page's path inside an audited folder.
+	File string `json:"file,omitempty"`
+	// Block counts the page's blocks from 0. It is nil for a fault outside any block.
+	Block   *int   `json:"block,omitempty"`
+	Line    int    `json:"line,omitempty"`
+	Column  int    `json:"column,omitempty"`
+	Excerpt string `json:"excerpt,omitempty"`
+	Message string `json:"message"`
+}
+
+// Ignore sets findings aside. Each field that is given must match.
+type Ignore struct {
+	ID       string `json:"id,omitempty" yaml:"id"`
+	Check    string `json:"check,omitempty" yaml:"check"`
+	Template string `json:"template,omitempty" yaml:"template"`
+	Reason   string `json:"reason" yaml:"reason"`
+}
+
+// Status is how one check came out.
+type Status struct {
+	Check string `json:"check"`
+	// Title is the check's passing or failing title.
+	Title string `json:"title"`
+	// Outcome is passed, failed or not_applicable.
+	Outcome string `json:"outcome"`
+}
+
+// Crawler is what robots.txt tells one AI crawler.
+type Crawler struct {
+	Token    string `json:"token"`
+	Operator string `json:"operator"`
+	// Purpose is search, user fetch, training or other.
+	Purpose string `json:"purpose"`
+	// Blocked is the number of the audited pages that it may not fetch.
+	Blocked int `json:"blocked"`
+	// Line and Rule give the deciding line, where one decides.
+	Line int    `json:"line,omitempty"`
+	Rule string `json:"rule,omitempty"`
+}
+
+// Access is who may read the site.
+type Access struct {
+	// Listed is the date of the list of crawlers.
+	Listed   string    `json:"listed"`
+	Crawlers []Crawler `json:"crawlers"`
+	// Signals are lines that state a preference, shown without judging them.
+	Signals []string `json:"signals,omitempty"`
+}

@@ -1,0 +1,67 @@
+package metrics
+
+import (
+	"kgaudit/crawl/page"
+	"kgaudit/crawl/snapshot"
+	"kgaudit/explore"
+	"kgaudit/jsonld"
+)
+
+func measureCoverage(site *explore.Site) Coverage {
+	snap := site.Snapshot
+	c := Coverage{Outcomes: map[snapshot.Outcome]int{}, Notes: append([]string{}, snap.Notes...)}
+	for _, visit := range snap.Visits {
+		if c.Outcomes[visit.Outcome]++; visit.HTML {
+			c.Fetched++
+		}
+	}
+	c.Truncated = c.Outcomes[snapshot.Unvisited] > 0
+	for _, outcome := range []snapshot.Outcome{snapshot.Disallowed, snapshot.Excluded, snapshot.Refused, snapshot.Failed, snapshot.OverLimit, snapshot.Unvisited} {
+		c.NotChecked += c.Outcomes[outcome]
+	}
+	for _, document := range site.Dataset.Documents {
+		if c.countBlocks(document) > 0 && snap.Kind.HasPages() {
+			c.PagesWithMarkup++
+		}
+	}
+	if !snap.Kind.HasPages() {
+		c.Notes = append(c.Notes, "This source has no pages, so questions were made from its own descriptions. Its score is not comparable with a crawl's.")
+		return c
+	}
+	c.Pages = len(snap.Pages)
+	for _, p := range site.Content().Pages {
+		if p.IsContent {
+			c.ContentPages++
+		}
+	}
+	return c
+}
+
+// countBlocks adds a document's blocks, and returns how many its raw HTML has.
+func (c *Coverage) countBlocks(document jsonld.Document) (raw int) {
+	for i, block := range document.Blocks {
+		published := document.Page.Blocks[i]
+		if published.Rendered {
+			c.RenderedBlocks++
+			continue
+		}
+		raw++
+		switch published.Syntax {
+		case page.Microdata:
+			c.MicrodataItems++
+		case page.RDFa:
+			c.RDFaItems++
+		default:
+			c.Blocks++
+		}
+		if block.Status == jsonld.Valid {
+			c.Statements += len(block.Quads)
+		} else {
+			c.InvalidBlocks++
+		}
+		if block.Status == jsonld.Recovered {
+			c.RecoveredBlocks++
+		}
+	}
+	return raw
+}
