@@ -28,7 +28,7 @@ func standIn(t testing.TB, config wordlifttest.Config, method wordlift.Method) w
 }
 
 func asPage(graph string) []*page.Page {
-	return []*page.Page{{URL: wordlift.PageURL, Blocks: []page.Block{{Syntax: page.JSONLD, Text: graph}}}}
+	return []*page.Page{{URL: "https://data.example/", Blocks: []page.Block{{Syntax: page.JSONLD, Text: graph}}}}
 }
 
 // spelt returns a page's statements in order, each blank node spelt as what is

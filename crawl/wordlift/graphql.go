@@ -2,7 +2,6 @@ package wordlift
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -23,23 +22,25 @@ type variables struct {
 	Text string `json:"text,omitempty"`
 }
 
-// query runs a query named Read, whose one root field has the alias "found",
-// and decodes that field.
-func query[T any](ctx context.Context, a *api, text string, values variables) (T, error) {
-	var found T
-	var data struct {
-		Found json.RawMessage `json:"found"`
-	}
+// queryFields runs a query named Read, and decodes each of its root fields.
+func queryFields[T any, V variables | map[string]string](ctx context.Context, a *api, text string, values V) (map[string]T, error) {
+	var data map[string]T
 	request := &graphql.Request{Query: text, Variables: values, OpName: "Read"}
 	err := graphql.NewClient(a.base+"/graphql", a).MakeRequest(ctx, request, &graphql.Response{Data: &data})
 	if reported, ok := errors.AsType[gqlerror.List](err); ok && reported[0] != nil {
-		return found, fmt.Errorf("%w: %s", errQuery, a.quote(reported[0].Message))
+		return nil, fmt.Errorf("%w: %s", errQuery, a.quote(reported[0].Message))
 	}
 	if failed, ok := errors.AsType[requestError](err); ok {
-		return found, failed
+		return nil, failed
 	}
-	if err != nil || json.Unmarshal(data.Found, &found) != nil {
-		return found, fmt.Errorf("%s/graphql did not answer with GraphQL data: check that this is the base of WordLift's API", a.base)
+	if err != nil || len(data) == 0 {
+		return nil, fmt.Errorf("%s/graphql did not answer with GraphQL data: check that this is the base of WordLift's API", a.base)
 	}
-	return found, nil
+	return data, nil
+}
+
+// query runs a query whose one root field has the alias "found".
+func query[T any](ctx context.Context, a *api, text string, values variables) (T, error) {
+	data, err := queryFields[T](ctx, a, text, values)
+	return data["found"], err
 }

@@ -59,12 +59,12 @@ func (c *Client) Resource(ctx context.Context, iri string) (string, error) {
 	}
 	known := catalogue{Vocabulary: c.options.Vocabulary}
 	labels := []*property{known.schemaProperty("name"), known.schemaProperty("headline"), known.schemaProperty("url")}
-	wanted := func(target *reply, via *property) []*property {
+	wanted := func(l link) []*property {
 		switch {
-		case target.iri == iri, isBareAddress(target, via):
+		case l.to.iri == iri, l.leadsToBareAddress():
 			return nil
-		case target.iri == "", strings.HasPrefix(target.iri, iri+"/"), strings.HasPrefix(target.iri, iri+"#"):
-			return known.of(target.types, via)
+		case l.leadsToPart():
+			return known.of(l.to.types, l.via)
 		}
 		return labels
 	}

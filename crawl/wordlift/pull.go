@@ -27,7 +27,11 @@ const (
 	noType = ""
 )
 
-var errGraphChanged = errors.New("GraphQL's pages do not add up, which happens when the graph changes during a pull: run it again")
+var (
+	errGraphChanged = errors.New("GraphQL's pages do not add up, which happens when the graph changes during a pull: run it again")
+	errNull         = errors.New("GraphQL gave null in place of entities, so its data is incomplete and was not used")
+	errTooManyNodes = fmt.Errorf("the graph has more than %d nodes, which is the limit", maxEntities)
+)
 
 // puller takes a whole graph by GraphQL. It lists every node, and then asks
 // the nodes of each type for that type's properties.
@@ -40,7 +44,8 @@ type puller struct {
 	firstOf     map[string]int
 	done, total int
 
-	nodes nodeSet
+	unlisted backlog
+	nodes    nodeSet
 	// loose holds the listed nodes without an IRI, and held those found inside other nodes.
 	loose   []*node
 	held    map[string]bool
@@ -63,6 +68,9 @@ func (c *Client) pullByGraphQL(ctx context.Context) (page.Block, []string, error
 		if err := p.readType(ctx, typ); err != nil {
 			return page.Block{}, nil, err
 		}
+	}
+	if err := p.readUnlisted(ctx); err != nil {
+		return page.Block{}, nil, err
 	}
 	loose := slices.DeleteFunc(p.loose, func(n *node) bool { return p.held[n.String()] })
 	return page.Block{Syntax: page.JSONLD, Text: document(append(p.nodes.sorted(), loose...))}, p.notes(refused), nil
@@ -101,7 +109,7 @@ func eachPage(rows int, read func(paging variables) (count int, stop bool, err e
 func (p *puller) entities(ctx context.Context, format string, s *selection, values variables) ([]*reply, error) {
 	replies, err := query[[]*reply](ctx, p.api, fmt.Sprintf(format, s), values)
 	if err == nil && (replies == nil || slices.Contains(replies, nil)) {
-		err = errors.New("GraphQL gave null in place of entities, so its data is incomplete and was not used")
+		err = errNull
 	}
 	return replies, err
 }
@@ -124,7 +132,7 @@ func (p *puller) list(ctx context.Context) error {
 			return 0, false, err
 		}
 		if seen += len(replies); seen > maxEntities {
-			return 0, false, fmt.Errorf("the graph has more than %d nodes, which is the limit", maxEntities)
+			return 0, false, errTooManyNodes
 		}
 		for _, r := range replies {
 			if _, again := p.listed[r.iri]; again {
@@ -164,13 +172,18 @@ func (p *puller) tryOutsideProperties(ctx context.Context) (refused []string, er
 	return refused, nil
 }
 
-// wanted leaves out the targets that are read under their own type.
-func (p *puller) wanted(target *reply, via *property) []*property {
-	typed, listed := p.listed[target.iri]
-	if typed || !listed && isBareAddress(target, via) {
+// wanted reads parts in place. Any other target that is not read under its own
+// type is put by for readUnlisted.
+func (p *puller) wanted(l link) []*property {
+	typed, listed := p.listed[l.to.iri]
+	switch {
+	case typed, !listed && l.leadsToBareAddress():
 		return nil
+	case l.leadsToPart():
+		return p.of(l.to.types, l.via)
 	}
-	return p.of(target.types, via)
+	p.unlisted.add(l)
+	return nil
 }
 
 func (p *puller) readType(ctx context.Context, typ string) error {
@@ -206,6 +219,7 @@ func (p *puller) readType(ctx context.Context, typ string) error {
 		}
 		p.keep(roots, r)
 		missing -= len(roots)
+		p.advance(len(roots))
 		return count, missing <= 0 || *paging.Page > p.total, nil
 	})
 	if err == nil && missing != 0 {
@@ -226,8 +240,11 @@ func (p *puller) keep(roots []*node, r *reading) {
 		p.held[n.String()] = true
 	}
 	p.tooDeep = p.tooDeep || r.tooDeep
-	p.done += len(roots)
+}
+
+func (p *puller) advance(entities int) {
+	p.done += entities
 	if p.options.Progress != nil {
-		p.options.Progress(p.done, p.total)
+		p.options.Progress(p.done, p.total+len(p.unlisted.seen))
 	}
 }

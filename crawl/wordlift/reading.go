@@ -8,11 +8,35 @@ import (
 // maxDepth is how deep a query nests below its root.
 const maxDepth = 8
 
+// link is a step from one node of an answer to another.
+type link struct {
+	from, to *reply
+	via      *property
+	// depth is 0 for a step from the query's root.
+	depth int
+}
+
+// leadsToPart reports whether the target is best read in the same query: it has
+// no IRI, or its IRI lies under the root's, as an offer's does under its
+// product's. To nest along any other link would multiply the answer at each level.
+func (l link) leadsToPart() bool {
+	rest, under := strings.CutPrefix(l.to.iri, l.from.iri)
+	under = under && l.from.iri != "" && (strings.HasPrefix(rest, "/") || strings.HasPrefix(rest, "#"))
+	return l.to.iri == "" || under && l.depth == 0
+}
+
+// leadsToBareAddress reports whether the target is a URL or one of schema.org's
+// constants, of which the graph says nothing.
+func (l link) leadsToBareAddress() bool {
+	_, isConstant := schemaName(l.to.iri)
+	return l.to.iri != "" && len(l.to.types) == 0 && (l.via.holdsURLs || isConstant)
+}
+
 // reading turns one answer into nodes. Where the answer shows a node that the
 // query asked too little of, it grows the selection, and the query is run again.
 type reading struct {
-	// wanted returns the properties to read of a nested node; none makes it a mere reference.
-	wanted func(target *reply, via *property) []*property
+	// wanted returns the properties to read of a link's target; none leaves it a mere reference.
+	wanted func(link) []*property
 
 	grew bool
 	// tooDeep is set when a node lay below maxDepth.
@@ -20,17 +44,12 @@ type reading struct {
 	// named and anonymous hold the nested nodes that were read.
 	named     []*node
 	anonymous []*node
-	entered   map[visit]bool
 }
 
-// visit is one reading of a node. What is asked of a node without a type
-// depends on the property that led to it.
-type visit struct{ iri, via string }
-
 // readUntilSettled asks and reads until an answer leaves the selection as it was.
-func readUntilSettled(wanted func(*reply, *property) []*property, askAndRead func(*reading) error) (*reading, error) {
+func readUntilSettled(wanted func(link) []*property, askAndRead func(*reading) error) (*reading, error) {
 	for {
-		r := &reading{wanted: wanted, entered: map[visit]bool{}}
+		r := &reading{wanted: wanted}
 		if err := askAndRead(r); err != nil || !r.grew {
 			return r, err
 		}
@@ -64,12 +83,11 @@ func (r *reading) values(from *reply, f *field, p *property, depth int) []value 
 	var values []value
 	isText, taken := setOf(texts), map[string]bool{}
 	for _, target := range targets {
-		switch n := r.nested(target, f.nodes, p, depth); {
+		switch n := r.nested(link{from, target, p, depth}, f.nodes); {
 		case n == nil || !n.isDescribed():
 		case n.id != "":
 			r.named = append(r.named, n)
 		default:
-			taken[target.label] = true
 			r.anonymous = append(r.anonymous, n)
 			values = append(values, value{node: n})
 		}
@@ -90,21 +108,16 @@ func (r *reading) values(from *reply, f *field, p *property, depth int) []value 
 }
 
 // nested reads a node below another, or returns nil where there is no need to.
-func (r *reading) nested(target *reply, s *selection, via *property, depth int) *node {
-	properties := r.wanted(target, via)
-	here := visit{iri: target.iri}
-	if len(target.types) == 0 {
-		here.via = via.name
-	}
-	if len(properties) == 0 || target.iri != "" && r.entered[here] {
+func (r *reading) nested(l link, s *selection) *node {
+	properties := r.wanted(l)
+	if len(properties) == 0 {
 		return nil
 	}
-	if depth == maxDepth {
+	if l.depth == maxDepth {
 		r.tooDeep = true
 		return nil
 	}
-	r.entered[here] = true
-	return r.read(target, s, properties, depth+1)
+	return r.read(l.to, s, properties, l.depth+1)
 }
 
 func setOf(texts []string) map[string]bool {
@@ -113,11 +126,4 @@ func setOf(texts []string) map[string]bool {
 		set[text] = true
 	}
 	return set
-}
-
-// isBareAddress reports whether a target is a URL or one of schema.org's
-// constants, of which the graph says nothing.
-func isBareAddress(target *reply, via *property) bool {
-	_, isConstant := schemaName(target.iri)
-	return target.iri != "" && len(target.types) == 0 && (via.holdsURLs || isConstant)
 }

@@ -71,7 +71,7 @@ func (s *selection) String() string {
 	return text.String() + "}"
 }
 
-// reply is one node of an answer. A null in a list of nodes is a nil *reply.
+// reply is one node of an answer. Nulls in its lists are dropped.
 type reply struct {
 	// iri is empty for a node without an absolute IRI. Nothing promises that
 	// the label of a blank node means the same node in the next answer.
@@ -99,9 +99,13 @@ func (r *reply) UnmarshalJSON(text []byte) error {
 			err = json.Unmarshal(raw, &nodes)
 			r.nodes[alias] = slices.DeleteFunc(nodes, func(n *reply) bool { return n == nil })
 		default:
-			var values []string
+			var values []*string
 			err = json.Unmarshal(raw, &values)
-			r.values[alias] = slices.DeleteFunc(values, func(v string) bool { return v == "" })
+			for _, v := range values {
+				if v != nil {
+					r.values[alias] = append(r.values[alias], *v)
+				}
+			}
 		}
 		if err != nil {
 			return err

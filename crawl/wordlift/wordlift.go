@@ -59,7 +59,7 @@ type Options struct {
 	// Network gives the CA, proxy, rate and timeout. A site's password, headers
 	// and cookies in it are ignored, so the crawl's own options may be passed.
 	Network fetch.Options
-	// Progress, if set, is told how many of the listed entities GraphQL has given.
+	// Progress, if set, is told how many entities GraphQL has given. The total may grow.
 	Progress func(done, total int)
 }
 

@@ -212,6 +212,34 @@ func TestHostileAndEndlessGraphs(t *testing.T) {
 	}
 }
 
+func TestDenseLinksAmongUnlistedNodesDoNotMultiplyTheAnswers(t *testing.T) {
+	const size = 12
+	var everyone, people []string
+	for i := range size {
+		everyone = append(everyone, fmt.Sprintf(`{"@id":"https://data.example/p%d"}`, i))
+	}
+	for i := range size {
+		people = append(people, fmt.Sprintf(`{"@id":"https://data.example/p%d","@type":"Person","name":"Member","knows":[%s]}`, i, strings.Join(everyone, ",")))
+	}
+	server := wordlifttest.New(t, wordlifttest.Config{
+		Graph: `{"@context":"https://schema.org","@id":"https://data.example/host","@type":"Person","knows":[` + strings.Join(people, ",") + `]}`,
+	})
+	var sent atomic.Int64
+	base := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		answer := httptest.NewRecorder()
+		server.ServeHTTP(answer, r)
+		sent.Add(int64(answer.Body.Len()))
+		answer.Body.WriteTo(w)
+	})
+	got, err := wordlift.Pull(t.Context(), options(base, wordlift.GraphQL))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if members := strings.Count(got.Pages[0].Blocks[0].Text, "Member"); members != size || sent.Load() > 50_000 {
+		t.Errorf("got %d members in %d bytes", members, sent.Load())
+	}
+}
+
 func TestLiveReadingUnderEachSwitch(t *testing.T) {
 	for bit := range wordlifttest.SwitchCount + 1 {
 		switches := wordlifttest.SwitchesFrom(1 << bit)

@@ -20,7 +20,7 @@ const Shop = `{"@context": "https://schema.org", "@graph": [
    "shippingDetails": {"@type": "OfferShippingDetails", "shippingRate": {"@type": "MonetaryAmount", "value": 4}}},
   {"@type": "Offer", "price": "60.00", "name": "Note: seconds"}]},
 {"@id": "https://data.example/pot", "@type": "Product", "name": "Tea pot", "isRelatedTo": {"@id": "https://data.example/kettle"}},
-{"@id": "https://data.example/tray", "@type": "Product", "name": "Oak tray", "isRelatedTo": {"@id": "https://data.example/gone"}},
+{"@id": "https://data.example/tray", "@type": "Product", "name": "Oak tray", "description": "", "isRelatedTo": {"@id": "https://data.example/gone"}},
 {"@id": "https://data.example/care", "@type": "BlogPosting", "headline": "Caring for copper", "datePublished": "2026-03-01",
  "articleBody": "Polish a copper kettle with lemon and salt.", "author": "The editors",
  "about": {"@id": "https://data.example/kettle"}, "mentions": [{"@id": "https://data.example/pot"}, {"@id": "https://data.example/tray"}]},

@@ -49,7 +49,7 @@ func load(graph string, context map[string]any) (*store, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := ld.NewJsonLdOptions("")
+	options := ld.NewJsonLdOptions("https://data.example/")
 	options.DocumentLoader = contextLoader(context)
 	top, err := ld.NewJsonLdProcessor().Expand(document, options)
 	if err != nil {
@@ -70,12 +70,18 @@ func load(graph string, context map[string]any) (*store, error) {
 		}
 	}
 	s.subjects = slices.Sorted(maps.Keys(s.statements))
-	for _, member := range top {
-		if id, ok := member.(map[string]any)["@id"].(string); ok {
-			delete(s.nested, id)
-		}
-	}
+	s.markTopLevel(top)
 	return s, nil
+}
+
+func (s *store) markTopLevel(members []any) {
+	for _, member := range members {
+		node, _ := member.(map[string]any)
+		id, _ := node["@id"].(string)
+		delete(s.nested, id)
+		graph, _ := node["@graph"].([]any)
+		s.markTopLevel(graph)
+	}
 }
 
 func (s *store) add(quad *ld.Quad) {
