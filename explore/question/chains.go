@@ -97,7 +97,11 @@ func clue(texts []string, name, summary string) string {
 	best, bestShared := "", -1
 	for _, text := range texts {
 		for sentence := range content.Sentences(text) {
-			sentence = content.Clip(withoutName(sentence, name), clueSize)
+			// A sentence that ends in a colon leans on whatever follows it.
+			if strings.HasSuffix(sentence, ":") {
+				continue
+			}
+			sentence = content.Clip(withoutName(strings.TrimLeft(sentence, ".… "), name), clueSize)
 			terms := search.Terms(sentence)
 			if content.Size(sentence) < minSize || len(terms) < minTerms || nameKey != "" && strings.Contains(graph.NameKey(sentence), nameKey) {
 				continue
@@ -114,10 +118,15 @@ func clue(texts []string, name, summary string) string {
 func withoutName(sentence, name string) string {
 	lower := strings.ToLower(sentence)
 	if at := strings.Index(lower, strings.ToLower(name)); name != "" && at >= 0 && len(lower) == len(sentence) && len(strings.ToLower(name)) == len(name) {
-		return sentence[:at] + "___" + sentence[at+len(name):]
+		// A name inside a longer word is left, and the sentence then passed over.
+		if before, after := sentence[:at], sentence[at+len(name):]; (before == "" || strings.HasSuffix(before, " ")) && !startsWithLetter(after) {
+			return before + "___" + after
+		}
 	}
 	return sentence
 }
+
+func startsWithLetter(text string) bool { return text != "" && 'a' <= text[0] && text[0] <= 'z' }
 
 // countShared counts the distinct terms that are also among others.
 func countShared(terms, others []string) int {

@@ -31,11 +31,11 @@ type describer struct {
 
 func (b *builder) describe(entities []Entity, subjects []EntityID) ([]Link, []Reference) {
 	d := &describer{builder: b, entities: entities, paths: map[[2]string]string{}, entered: map[*node]EntityID{}}
-	// Pages and top-level lists speak for the page's subject.
+	// Pages, stubs and top-level lists speak for the page's subject.
 	extras := make([][]*node, len(entities))
 	for i := range b.nodes {
 		n := &b.nodes[i]
-		if shows := n.thing().shows; shows != nil && shows != n && n.class == webPage {
+		if shows := n.thing().shows; shows != nil && shows != n.thing() {
 			extras[shows.entity] = append(extras[shows.entity], n)
 		} else if (n.class == list || n.class == breadcrumbs) && n.root && n.heldBy == "" {
 			for _, source := range n.sources {

@@ -83,8 +83,7 @@ func (b *builder) identify(n *node) *identity {
 
 // ownAddress is the page that a node gives as its own.
 func (b *builder) ownAddress(n *node) string {
-	// An empty url resolves to whichever page it is on, and so names nothing.
-	if address := b.text(n, "url"); isWebAddress(address) && (n.root || !b.isEmptyURL(n, address)) {
+	if address := b.text(n, "url"); isWebAddress(address) {
 		return address
 	}
 	for s := range b.values(n, "mainEntityOfPage") {
@@ -97,13 +96,6 @@ func (b *builder) ownAddress(n *node) string {
 		}
 	}
 	return ""
-}
-
-func (b *builder) isEmptyURL(n *node, address string) bool {
-	source := n.sources[0]
-	document := b.documents[source.Document]
-	return address == document.Page.Base && slices.ContainsFunc(document.Blocks[source.Block].Problems,
-		func(p jsonld.Problem) bool { return p.Kind == jsonld.EmptyURL })
 }
 
 // addressKey is equal for all addresses of one page.
@@ -182,8 +174,18 @@ func (b *builder) keys(n *node) []mark {
 	}
 	if id.name != "" {
 		keys = append(keys, mark{"name", id.name})
+	} else if logo := b.logo(n); logo != "" {
+		keys = append(keys, mark{"logo", logo})
 	}
 	return keys
+}
+
+// logo is all that tells some templates' nameless publisher from another.
+func (b *builder) logo(n *node) string {
+	if picture := b.child(n, "logo"); picture != nil {
+		return b.text(picture, "url", "contentUrl")
+	}
+	return b.text(n, "logo")
 }
 
 func (id *identity) fingerprint() string {

@@ -90,10 +90,12 @@ func readNodes(d *jsonld.Dataset, options Options) *nodeTable {
 		room = room[count:]
 	}
 	for source, block := range admitted(d, options) {
+		isEmpty := emptyURLs(d.Terms, d.Documents[source.Document].Page.Base, block)
 		for _, q := range block.Quads {
 			n := t.node(q.Subject)
-			n.term = q.Subject
-			n.statements = append(n.statements, statement{q.Predicate, q.Object, source})
+			if n.term = q.Subject; isEmpty == nil || !isEmpty(q) {
+				n.statements = append(n.statements, statement{q.Predicate, q.Object, source})
+			}
 			if len(n.sources) == 0 || n.sources[len(n.sources)-1].Document != source.Document {
 				n.sources = append(n.sources, source)
 			}
@@ -106,6 +108,35 @@ func readNodes(d *jsonld.Dataset, options Options) *nodeTable {
 	}
 	t.tidy()
 	return t
+}
+
+// emptyURLs returns a test for the statements that come from a value such as
+// "sameAs": "", or nil if the block has none. Those resolve to the page itself,
+// and would otherwise link a publisher to every page.
+func emptyURLs(terms *rdf.Dictionary, base string, block *jsonld.Block) func(rdf.Quad) bool {
+	var empties map[rdf.ID]int
+	for _, problem := range block.Problems {
+		if problem.Kind == jsonld.EmptyURL {
+			if empties == nil {
+				empties = map[rdf.ID]int{}
+			}
+			empties[terms.Lookup(rdf.NewIRI(rdf.Schema+problem.Property))] = problem.Count
+		}
+	}
+	if empties == nil {
+		return nil
+	}
+	page, found := terms.Lookup(rdf.NewIRI(base)), map[rdf.ID]int{}
+	for _, q := range block.Quads {
+		if q.Object == page {
+			found[q.Predicate]++
+		}
+	}
+	// Where only some were empty, a top-level node is the one that meant the page.
+	return func(q rdf.Quad) bool {
+		count := empties[q.Predicate]
+		return q.Object == page && count > 0 && (found[q.Predicate] <= count || !slices.Contains(block.Roots, q.Subject))
+	}
 }
 
 // tidy drops repeated statements, moves types aside and notes who holds whom.

@@ -120,6 +120,14 @@ func (b *builder) settle(p *place) {
 			other.shows = p.subject
 		}
 	}
+	// Microdata's copy of the subject often has a word of furniture after its name.
+	for _, other := range p.roots {
+		twin := other.identity
+		if other != p.subject && other.shows == nil && twin.iri == "" && twin.url == "" && len(twin.sources) == 1 && len(twin.marks) == 0 &&
+			id.name != "" && strings.HasPrefix(twin.name, id.name) && isA(twin.types, "Article") && related(twin.types, id.types) {
+			other.shows = p.subject
+		}
+	}
 }
 
 // promoteWebPage makes a page's WebPage node an entity, for want of a better.

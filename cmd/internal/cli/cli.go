@@ -44,6 +44,7 @@ func Version() string {
 
 // commands lists the constructors of the subcommands, in the order of the help.
 var commands = []func() *cobra.Command{
+	demoCommand,
 	auditCommand,
 	queryCommand,
 }
