@@ -18,10 +18,16 @@ const Unknown Term = -1
 type Token int32
 
 // Term returns the token's term.
-func (t Token) Term() Term { return Term(t >> 1) }
+func (t Token) Term() Term { return Term(t >> shapeBits) }
 
 // Capital reports whether the word began with a capital, as names do.
-func (t Token) Capital() bool { return t&1 == 1 }
+func (t Token) Capital() bool { return shape(t)&capital != 0 }
+
+// Adjoins reports whether the word follows the previous token's directly, with
+// no punctuation or stop word between them.
+func (t Token) Adjoins() bool { return shape(t)&afterMark == 0 }
+
+func newToken(term Term, written shape) Token { return Token(term)<<shapeBits | Token(written) }
 
 // Text is an analysed text. It must not be changed.
 type Text struct {
@@ -69,6 +75,8 @@ type Cache struct {
 	words  map[string]Term
 	terms  map[string]Term
 	buffer []Token
+	// gap is afterMark if the last word scanned was a stop word.
+	gap shape
 }
 
 // lock readies the cache for analyse and key.
@@ -104,7 +112,7 @@ func (c *Cache) analyse(source string) *Text {
 	return text
 }
 
-func (c *Cache) addToken(word []byte, capital bool) {
+func (c *Cache) addToken(word []byte, written shape) {
 	term, ok := c.words[string(word)]
 	if !ok {
 		spelt := string(word)
@@ -112,13 +120,10 @@ func (c *Cache) addToken(word []byte, capital bool) {
 		c.words[spelt] = term
 	}
 	if term == Unknown {
+		c.gap = afterMark
 		return
 	}
-	token := Token(term << 1)
-	if capital {
-		token++
-	}
-	c.buffer = append(c.buffer, token)
+	c.buffer, c.gap = append(c.buffer, newToken(term, written|c.gap)), 0
 }
 
 func (c *Cache) number(stem string) Term {

@@ -135,8 +135,11 @@ func (f *Field) Count(t Term) int { return len(f.of(t)) }
 
 // Rarity returns a term's inverse document frequency. An unknown term is as
 // rare as one that a single entity holds.
-func (f *Field) Rarity(t Term) float32 {
-	n := float64(max(f.Count(t), 1))
+func (f *Field) Rarity(t Term) float32 { return f.RarityOf(f.Count(t)) }
+
+// RarityOf returns the rarity of something that so many entities hold.
+func (f *Field) RarityOf(count int) float32 {
+	n := float64(max(count, 1))
 	return float32(math.Log(1 + (float64(max(f.entities, 1))-n+0.5)/(n+0.5)))
 }
 
@@ -156,6 +159,24 @@ func (f *Field) Strength(t Term, e graph.EntityID) float32 {
 		return postings[low].Score
 	}
 	return 0
+}
+
+// Holding returns the entities that hold all of the terms, or none if that is
+// more than limit, or if every term is too common to look through.
+func (f *Field) Holding(terms []Term, limit int) []graph.EntityID {
+	postings := f.of(slices.MinFunc(terms, func(a, b Term) int { return f.Count(a) - f.Count(b) }))
+	if len(postings) > maxPostings || len(terms) == 1 && len(postings) > limit {
+		return nil
+	}
+	var holders []graph.EntityID
+	for _, p := range postings {
+		if len(terms) == 1 || !slices.ContainsFunc(terms, func(t Term) bool { return f.Strength(t, p.Entity) == 0 }) {
+			if holders = append(holders, p.Entity); len(holders) > limit {
+				return nil
+			}
+		}
+	}
+	return holders
 }
 
 type tally struct {

@@ -1,6 +1,8 @@
 package search
 
 import (
+	"slices"
+
 	"kgaudit/jsonld/graph"
 )
 
@@ -98,27 +100,36 @@ func (x *Index) NameTexts(e graph.EntityID) []*Text {
 // and punctuation.
 func (x *Index) Named(name string) []graph.EntityID { return x.named[Key(name)] }
 
-// Lookup returns the number of each of the given results of Terms.
-func (x *Index) Lookup(terms []string) []Term {
-	numbers := make([]Term, len(terms))
+// Tokens analyses a text that is not in the graph, such as a question. It also
+// returns each token's term as Terms spells it, which tells unknown ones apart.
+func (x *Index) Tokens(text string) (tokens []Token, spelt []string) {
 	x.cache.mutex.RLock()
 	defer x.cache.mutex.RUnlock()
-	for i, term := range terms {
+	var gap shape
+	scan(text, func(word []byte, written shape) {
+		term := termOf(word)
+		if term == "" {
+			gap = afterMark
+			return
+		}
 		number, ok := x.cache.terms[term]
 		// The cache also knows the terms of other graphs.
 		if !ok || x.All.Count(number) == 0 {
 			number = Unknown
 		}
-		numbers[i] = number
-	}
-	return numbers
+		tokens, spelt, gap = append(tokens, newToken(number, written|gap)), append(spelt, term), 0
+	})
+	return tokens, spelt
 }
 
 // Search returns the entities that best match a text, best first.
 func (x *Index) Search(text string, limit int) []Hit {
+	tokens, _ := x.Tokens(text)
 	var query []Weighted
-	for _, term := range x.Lookup(Terms(text)) {
-		query = append(query, Weighted{term, 1})
+	for _, token := range tokens {
+		if q := (Weighted{token.Term(), 1}); !slices.Contains(query, q) {
+			query = append(query, q)
+		}
 	}
 	return x.All.Top(query, limit)
 }

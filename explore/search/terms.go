@@ -18,7 +18,7 @@ import (
 // yield overlapping pairs of characters. It is safe for concurrent use.
 func Terms(text string) []string {
 	terms := make([]string, 0, len(text)/8+1)
-	scan(text, func(word []byte, _ bool) {
+	scan(text, func(word []byte, _ shape) {
 		if term := termOf(word); term != "" {
 			terms = append(terms, term)
 		}
@@ -30,19 +30,28 @@ func Terms(text string) []string {
 // words included and nothing stemmed.
 func Words(text string) []string {
 	words := make([]string, 0, len(text)/5+1)
-	scan(text, func(word []byte, _ bool) { words = append(words, unaccented(string(word))) })
+	scan(text, func(word []byte, _ shape) { words = append(words, unaccented(string(word))) })
 	return words
 }
 
 // Key returns a form in which two spellings of one name are equal.
 func Key(name string) string { return strings.Join(Words(name), " ") }
 
-// scan calls yield with each word in lower case, and whether it began with a
-// capital. The word is valid only during the call.
-func scan(text string, yield func(word []byte, capital bool)) {
+// shape is how a word was written.
+type shape uint8
+
+const (
+	capital shape = 1 << iota
+	// afterMark is set if punctuation parts the word from the one before.
+	afterMark
+	shapeBits = iota
+)
+
+// scan calls yield with each word in lower case, valid only during the call.
+func scan(text string, yield func(word []byte, written shape)) {
 	text = norm.NFKC.String(text)
 	word := make([]byte, 0, 32)
-	capital := false
+	written := afterMark
 	for i := 0; i < len(text); {
 		r, size := rune(text[i]), 1
 		if r >= utf8.RuneSelf {
@@ -52,16 +61,23 @@ func scan(text string, yield func(word []byte, capital bool)) {
 		case 'a' <= r && r <= 'z' || '0' <= r && r <= '9':
 			word = append(word, byte(r))
 		case 'A' <= r && r <= 'Z':
-			capital = capital || len(word) == 0
+			if len(word) == 0 {
+				written |= capital
+			}
 			word = append(word, byte(r)+'a'-'A')
 		case r == '\u00ad': // A soft hyphen does not end a word.
 		case r >= utf8.RuneSelf && !unspaced(r) && (unicode.IsLetter(r) || unicode.IsNumber(r) || len(word) > 0 && unicode.IsMark(r)):
-			capital = capital || len(word) == 0 && unicode.IsUpper(r)
+			if len(word) == 0 && unicode.IsUpper(r) {
+				written |= capital
+			}
 			word = utf8.AppendRune(word, unicode.ToLower(r))
 		default:
 			if len(word) > 0 {
-				yield(word, capital)
-				word, capital = word[:0], false
+				yield(word, written)
+				word, written = word[:0], 0
+			}
+			if r != ' ' && r != '-' && r != '.' {
+				written = afterMark
 			}
 			if unspaced(r) {
 				size = scanPairs(text[i:], word, yield)
@@ -70,13 +86,13 @@ func scan(text string, yield func(word []byte, capital bool)) {
 		i += size
 	}
 	if len(word) > 0 {
-		yield(word, capital)
+		yield(word, written)
 	}
 }
 
 // scanPairs yields the pairs in the run of unspaced characters that starts the
 // text, or its only character, and returns the run's length.
-func scanPairs(text string, buffer []byte, yield func([]byte, bool)) int {
+func scanPairs(text string, buffer []byte, yield func([]byte, shape)) int {
 	previous, end := 0, 0
 	for end < len(text) {
 		r, size := utf8.DecodeRuneInString(text[end:])
@@ -84,12 +100,12 @@ func scanPairs(text string, buffer []byte, yield func([]byte, bool)) int {
 			break
 		}
 		if end > 0 {
-			yield(append(buffer, text[previous:end+size]...), false)
+			yield(append(buffer, text[previous:end+size]...), 0)
 		}
 		previous, end = end, end+size
 	}
 	if previous == 0 {
-		yield(append(buffer, text[:end]...), false)
+		yield(append(buffer, text[:end]...), 0)
 	}
 	return end
 }
@@ -164,7 +180,11 @@ func stem(word string) string {
 	}
 	env := snowballstem.NewEnv(word)
 	english.Stem(env)
-	return env.Current()
+	// The stemmer joins "painter" to "paint", but not "director" to "direct".
+	if word = env.Current(); len(word) > 6 && strings.HasSuffix(word, "tor") {
+		return word[:len(word)-2]
+	}
+	return word
 }
 
 // stopWords leaves out French words that mean something in English, such as

@@ -2,6 +2,7 @@ package walk
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -17,7 +18,9 @@ type conclusion struct {
 	facts []graph.Fact
 	// needs holds the steps that would complete the answer.
 	needs []Step
-	note  string
+	// partial marks a passage that does not hold all of the question.
+	partial bool
+	note    string
 }
 
 func undecided() conclusion {
@@ -79,7 +82,7 @@ func (s *state) fromAnyone() conclusion {
 		if s.fit >= confident && slices.Contains(s.subjects, e) {
 			c.confidence *= 0.9 + s.fit/10
 		} else if s.quoted {
-			c.confidence *= 0.5 + likeness/3
+			c.confidence *= 0.57 + likeness/4
 		} else {
 			c.confidence *= 0.3 + likeness/2
 		}
@@ -102,7 +105,8 @@ func (s *state) lookUp(subject graph.EntityID) conclusion {
 		return c
 	}
 	c.confidence = 1
-	for _, term := range s.rest {
+	for _, token := range s.rest {
+		term := token.Term()
 		// A word that nothing explains may change what is asked.
 		if s.index.All.Strength(term, subject) == 0 && s.index.All.Strength(term, c.Entity) == 0 {
 			c.confidence *= 0.55
@@ -136,12 +140,12 @@ func (s *state) follow(e graph.EntityID, path string) conclusion {
 	if found.Text != "" {
 		return found
 	}
-	path, backwards := strings.CutPrefix(path, "^")
+	path, incoming := strings.CutPrefix(path, "^")
 	var targets []graph.EntityID
 	for _, edge := range s.edges(e) {
 		link := &s.graph.Links[edge.Link]
 		rest, ok := under(path, link.Path)
-		if !ok || (link.From != e) != backwards || slices.Contains(targets, edge.To) {
+		if !ok || (link.From != e) != incoming || slices.Contains(targets, edge.To) {
 			continue
 		}
 		if targets = append(targets, edge.To); len(targets) > maxValues {
@@ -255,11 +259,12 @@ func (s *state) fromText(entities []graph.EntityID) conclusion {
 		}
 		named := s.whole.held(s.index.NameTexts(e)[0].Tokens)
 		for _, p := range s.passages(e) {
-			// The square keeps a passage that lacks a quarter of the question from passing.
+			// Even a common word may be the one that asks: "where was X born".
 			share := s.whole.share(p.held | named)
-			if confidence := 0.95 * share * share; confidence > best.confidence && p.isProse(s.index.FactTexts(e)) {
+			missing := float32(len(s.whole.terms) - bits.OnesCount64(p.held|named))
+			if confidence := 0.95 * share * share / (1 + 0.5*missing); confidence > best.confidence && p.isProse(s.index.FactTexts(e)) {
 				fact := s.quote(e, p)
-				best = conclusion{Answer: Answer{fact.Text, e, e, fact.Path}, confidence: confidence, facts: []graph.Fact{fact}}
+				best = conclusion{Answer: Answer{fact.Text, e, e, fact.Path}, confidence: confidence, facts: []graph.Fact{fact}, partial: missing > 0}
 			}
 		}
 	}

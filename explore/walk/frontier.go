@@ -1,7 +1,6 @@
 package walk
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -9,32 +8,56 @@ import (
 	"kgaudit/jsonld/graph"
 )
 
-var K = map[string]float32{"covered": 0.25, "anchor": 0.5, "link": 0.4, "back": 0.5, "bridge": 0.3, "ctx": 0.5, "depth": 0.6, "both": 1, "deg": 0.15, "used": 0.7}
+// The weights of the frontier's score. docs/probes.md says how they were chosen.
+const (
+	// openGain, tiedGain and anchorGain weigh the open terms that an entity holds,
+	// those terms again if it has a tie, and being named in the question.
+	openGain, tiedGain, anchorGain = 0.5, 4, 1.5
+	// covered is what is left of a term's weight once an entity has held it.
+	covered = 0.3
+	// linkStrength and leadStrength are those of a plain tie. An incoming link
+	// counts for backwards of that, and a lead gains for being the entity's name.
+	linkStrength, leadStrength, backwards, leadIsName = 0.5, 0.3, 0.25, 1.5
+	// deeper is the share of a source's trust that passes to the next, and spent
+	// the share that it keeps.
+	deeper, spent = 0.5, 0.8
+	// popularCost weakens a link by the logarithm of its target's degree.
+	popularCost = 0.05
+	// stale scales the score of a hub, or of a visited entity's namesake.
+	stale = 0.5
+	// maxHolders is how many entities can share a lead before it says nothing.
+	maxHolders = 50
+)
 
 // frontier holds every entity that search, a link or a shared name has put
-// within reach of a walk.
+// within reach, and scores them by what they would add.
 type frontier struct {
 	*state
 	reach []reachable
 	place map[graph.EntityID]int
 	// open is how much each term of the question still matters.
 	open []float32
-	// sources holds the visited entities that have been read.
+	// sources is parallel to the visited entities that have been read.
 	sources []source
 }
 
+// source is a visited entity, as a place to go on from.
 type source struct {
-	entity graph.EntityID
-	weight float32
+	// trust is highest for an entity that the question names.
+	trust float32
+	// open is how much each term matters once this entity alone is known, so
+	// that both sides of a comparison are followed up.
+	open []float32
 }
 
 type reachable struct {
-	entity    graph.EntityID
+	entity graph.EntityID
+	// strengths holds its BM25 strength for each term of the question.
 	strengths []float32
 	ties      []tie
 }
 
-// tie joins a reachable entity to a visited one.
+// tie joins a reachable entity to a source, by a link or else by a lead.
 type tie struct {
 	source   int
 	link     int32
@@ -42,10 +65,7 @@ type tie struct {
 }
 
 func newFrontier(s *state) *frontier {
-	f := &frontier{state: s, place: map[graph.EntityID]int{}, open: make([]float32, len(s.whole.terms))}
-	for i := range f.open {
-		f.open[i] = 1
-	}
+	f := &frontier{state: s, place: map[graph.EntityID]int{}, open: s.whole.weights()}
 	for _, hit := range s.hits() {
 		f.add(hit.Entity)
 	}
@@ -70,11 +90,12 @@ func (f *frontier) add(e graph.EntityID) *reachable {
 	return &f.reach[i]
 }
 
+// candidates scores the entities within reach that have not been visited.
 func (f *frontier) candidates() []candidate {
 	for _, e := range f.visited[len(f.sources):] {
 		f.read(e)
 	}
-	var candidates []candidate
+	candidates := make([]candidate, 0, len(f.reach))
 	for i := range f.reach {
 		if r := &f.reach[i]; !f.seen(r.entity) {
 			candidates = append(candidates, f.score(r))
@@ -83,60 +104,117 @@ func (f *frontier) candidates() []candidate {
 	return candidates
 }
 
-func (f *frontier) relevance(r *reachable) (sum float32) {
-	for i, t := range f.whole.terms {
-		sum += t.Weight * f.open[i] * r.strengths[i]
+// relevance returns an entity's score for the terms that are still open.
+func (r *reachable) relevance(open []float32) (sum float32) {
+	for i, weight := range open {
+		sum += weight * r.strengths[i]
 	}
 	return sum
 }
 
-func (f *frontier) anchored(e graph.EntityID) (bonus float32) {
-	for _, a := range f.anchors {
-		if slices.Contains(a.entities, e) && !slices.ContainsFunc(a.entities, func(o graph.EntityID) bool { return o != e && f.seen(o) }) {
-			bonus = max(bonus, min(1, a.rarity/(2*f.index.All.Rarity(search.Unknown))))
-		}
-	}
-	return bonus
-}
-
+// score returns the best step to an entity. Its trail is the source, or -1.
 func (f *frontier) score(r *reachable) candidate {
-	c := candidate{Step: bySearch(r.entity)}
-	var tied, linked float32
+	c := candidate{Step: bySearch(r.entity), trail: -1}
 	for _, t := range r.ties {
-		strength := t.strength * f.sources[t.source].weight
-		tied = max(tied, strength)
-		if t.link >= 0 && strength > linked {
-			linked, c.From, c.Link = strength, f.sources[t.source].entity, t.link
+		from := f.sources[t.source]
+		if score := t.strength * from.trust * (1 + tiedGain*r.relevance(from.open)); score > c.score {
+			c = candidate{Step: bySearch(r.entity), score: score, trail: t.source}
+			if t.link >= 0 {
+				c.From, c.Link = f.visited[t.source], t.link
+			}
 		}
 	}
-	relevance := f.relevance(r)
-	c.score = relevance + tied*(1+K["both"]*relevance) + K["anchor"]*f.anchored(r.entity)
-	if f.graph.Entities[r.entity].Hub {
-		c.score /= 2
+	c.score += openGain*r.relevance(f.open) + anchorGain*f.anchoring(r.entity)
+	if rank := slices.Index(f.ranked(), r.entity); rank >= 0 {
+		c.score += reciprocal(rank) / 2
+	}
+	entity := &f.graph.Entities[r.entity]
+	if entity.Hub || slices.ContainsFunc(f.visited, func(e graph.EntityID) bool { return entity.Name != "" && f.graph.Entities[e].Name == entity.Name }) {
+		c.score *= stale
 	}
 	return c
 }
 
+// anchoring says from 0 to 1 how surely the question names an entity, unless a
+// namesake has been visited.
+func (f *frontier) anchoring(e graph.EntityID) (sure float32) {
+	for _, a := range f.anchors {
+		if slices.Contains(a.entities, e) && !slices.ContainsFunc(a.entities, func(o graph.EntityID) bool { return o != e && f.seen(o) }) {
+			sure = max(sure, a.sure)
+		}
+	}
+	return sure
+}
+
+// read takes in a visited entity: what it covers, and where it leads.
 func (f *frontier) read(e graph.EntityID) {
-	_ = cmp.Compare[int]
-	src := source{e, max(K["depth"], f.anchored(e))}
-	if len(f.sources) == 0 {
-		src.weight = 1
-	}
 	r := f.add(e)
-	for i, strength := range r.strengths {
-		if strength > 0 {
-			f.open[i] *= K["covered"]
+	from := source{trust: deeper, open: f.whole.weights()}
+	sure := f.anchoring(e)
+	if parent := f.score(r).trail; len(f.sources) == 0 {
+		from.trust = 1
+	} else if parent >= 0 && sure == 0 {
+		from.trust *= f.sources[parent].trust
+		f.sources[parent].trust *= spent
+	}
+	from.trust = max(from.trust, sure)
+	named := f.whole.held(f.index.NameTexts(e)[0].Tokens)
+	remaining := make([]search.Weighted, len(f.open))
+	for i, t := range f.whole.terms {
+		if named&(1<<i) != 0 {
+			f.open[i], from.open[i] = 0, 0
+		} else if r.strengths[i] > 0 {
+			f.open[i] *= covered
+			from.open[i] *= covered
+		}
+		remaining[i] = search.Weighted{Term: t.Term, Weight: f.open[i] / t.Weight}
+	}
+	f.sources = append(f.sources, from)
+
+	for _, hit := range f.index.All.Top(remaining, searchHits/2) {
+		f.add(hit.Entity)
+	}
+	leads := f.leads(e)
+	f.tieByLeads(leads)
+	f.tieByLinks(e, leads)
+}
+
+// tie joins an entity to the latest source, unless a stronger tie does.
+func (f *frontier) tie(e graph.EntityID, link int32, strength float32) {
+	r, t := f.add(e), tie{len(f.sources) - 1, link, strength}
+	if len(r.ties) == 0 || r.ties[len(r.ties)-1].source != t.source {
+		r.ties = append(r.ties, t)
+		return
+	}
+	last := &r.ties[len(r.ties)-1]
+	if link >= 0 && (last.link < 0 || strength > last.strength) {
+		last.link = link
+	}
+	last.strength = max(last.strength, strength)
+}
+
+func (f *frontier) tieByLeads(leads []lead) {
+	all := f.index.All
+	for _, l := range leads {
+		holders := all.Holding(l.terms, maxHolders)
+		strength := leadStrength * l.weight * all.RarityOf(len(holders)) / all.RarityOf(1)
+		for _, e := range holders {
+			f.tie(e, -1, strength*(1+leadIsName*l.likeness(f.index.NameTexts(e)[0].Tokens)))
 		}
 	}
-	n := len(f.sources)
-	f.sources = append(f.sources, src)
+}
+
+func (f *frontier) tieByLinks(e graph.EntityID, leads []lead) {
 	for _, edge := range f.edgesToward(e, f.hits()) {
-		strength := K["link"] / (1 + K["deg"]*float32(math.Log(float64(len(f.graph.Edges(edge.To))))))
-		if f.graph.Links[edge.Link].From != e {
-			strength *= K["back"]
+		strength := float32(backwards)
+		if f.graph.Links[edge.Link].From == e {
+			var prominence float32
+			for _, l := range leads {
+				prominence = max(prominence, l.weight*l.likeness(f.bareName(edge.To)))
+			}
+			strength = 1 + prominence
 		}
-		r := f.add(edge.To)
-		r.ties = append(r.ties, tie{n, edge.Link, strength})
+		popularity := float32(math.Log(float64(len(f.graph.Edges(edge.To)))))
+		f.tie(edge.To, edge.Link, linkStrength*strength/(1+popularCost*popularity))
 	}
 }

@@ -16,8 +16,12 @@ func (g *guided) propose() []candidate {
 		}
 		return candidates
 	}
+	// A passage that lacks part of the question may yet be bettered.
+	if end.confidence >= confident && !end.partial {
+		return nil
+	}
 	// If the subject is beyond doubt and lacks the fact, others can only mislead.
-	if end.confidence >= confident || g.quoted && g.fit >= confident && len(g.rest) == 0 {
+	if g.quoted && g.fit >= confident && len(g.rest) == 0 {
 		return nil
 	}
 	if g.frontier == nil {

@@ -14,11 +14,11 @@ const (
 	// maxSubjects bounds how many entities of one name are considered.
 	maxSubjects = 8
 	// nameHits is how many of the closest names are compared with a question.
-	nameHits = 24
+	nameHits = 48
 )
 
 // findSubjects returns the entities whose names fit a phrase best, and how well.
-func (w *Walker) findSubjects(p phrase, quoted bool) (subjects []graph.EntityID, fit float32) {
+func (w *Walker) findSubjects(p *phrase, quoted bool) (subjects []graph.EntityID, fit float32) {
 	if named := w.index.Named(p.text); len(named) > 0 {
 		return named[:min(len(named), maxSubjects)], 1
 	}
@@ -49,7 +49,7 @@ func (w *Walker) findSubjects(p phrase, quoted bool) (subjects []graph.EntityID,
 
 // nameFit says from 0 to 1 how surely a phrase is an entity's name, given that
 // the two are not spelt alike.
-func (w *Walker) nameFit(p phrase, e graph.EntityID, quoted bool) (fit float32) {
+func (w *Walker) nameFit(p *phrase, e graph.EntityID, quoted bool) (fit float32) {
 	entity := &w.graph.Entities[e]
 	for i, text := range w.index.NameTexts(e) {
 		name := entity.Name
@@ -59,9 +59,8 @@ func (w *Walker) nameFit(p phrase, e graph.EntityID, quoted bool) (fit float32) 
 		held := p.held(text.Tokens)
 		if !quoted {
 			// "the oolong recipe" names a Recipe called Oolong.
-			for _, term := range w.index.Lookup(search.Terms(strings.Join(entity.Types, " "))) {
-				held |= p.held([]search.Token{search.Token(term << 1)})
-			}
+			types, _ := w.index.Tokens(strings.Join(entity.Types, " "))
+			held |= p.held(types)
 		}
 		ofPhrase := p.share(held)
 		f := 0.9 * ofPhrase * w.shareOfName(text, p)
@@ -84,12 +83,12 @@ func (w *Walker) nameFit(p phrase, e graph.EntityID, quoted bool) (fit float32) 
 }
 
 // shareOfName returns how much of a name, by rarity, is in the phrase.
-func (w *Walker) shareOfName(name *search.Text, p phrase) float32 {
+func (w *Walker) shareOfName(name *search.Text, p *phrase) float32 {
 	var held, total float32
-	for i, token := range name.Tokens {
+	for _, token := range name.Tokens {
 		rarity := w.index.All.Rarity(token.Term())
 		total += rarity
-		if p.held(name.Tokens[i:i+1]) != 0 {
+		if p.bit(token) != 0 {
 			held += rarity
 		}
 	}
@@ -126,15 +125,17 @@ type anchor struct {
 	from, to int
 	// rarity is the sum of its terms' rarities.
 	rarity float32
+	// sure says from 0 to 1 how unlikely the words are to be there by chance.
+	sure float32
 }
 
 // findAnchors returns the names in a question that are not part of a longer
 // one, the rarest first.
 func (w *Walker) findAnchors(q *query) []anchor {
-	terms := w.index.Lookup(search.Terms(q.question))
+	terms := termsOf(q.whole.tokens)
 	var found []anchor
 	for _, hit := range q.whole.top(w.index.Names, nameHits) {
-		name := w.bareName(hit.Entity)
+		name := termsOf(w.bareName(hit.Entity))
 		from := indexOf(terms, name)
 		if from < 0 || len(name) == 0 {
 			continue
@@ -153,19 +154,43 @@ func (w *Walker) findAnchors(q *query) []anchor {
 	var anchors []anchor
 	for _, a := range found {
 		if !slices.ContainsFunc(anchors, func(b anchor) bool { return b.from <= a.from && a.to <= b.to }) {
+			a.sure = w.sureness(a, q.whole.tokens)
 			anchors = append(anchors, a)
 		}
 	}
 	return anchors
 }
 
+func (w *Walker) sureness(a anchor, question []search.Token) float32 {
+	sure := min(1, a.rarity/(2*w.index.All.RarityOf(1)))
+	switch first := question[a.from]; {
+	case !first.Capital() && slices.ContainsFunc(question[1:], search.Token.Capital):
+		// Whoever asks writes names with capitals, so this is none.
+		return sure / 5
+	case !first.Capital():
+		return sure
+	}
+	sure = (1 + sure) / 2
+	inLonger := func(i int) bool {
+		return 0 < i && i < len(question) && question[i].Adjoins() && question[i].Capital() && question[i-1].Capital()
+	}
+	if a.to-a.from == 1 && (inLonger(a.from) || inLonger(a.to)) {
+		return sure / 2
+	}
+	return sure
+}
+
 // bareName returns the terms of an entity's name without a closing remark in
 // brackets, which people leave out.
-func (w *Walker) bareName(e graph.EntityID) []search.Term {
+func (w *Walker) bareName(e graph.EntityID) []search.Token {
 	name, tokens := w.graph.Entities[e].Name, w.index.NameTexts(e)[0].Tokens
 	if open := strings.LastIndex(name, " ("); open > 0 && strings.HasSuffix(name, ")") {
 		tokens = tokens[:max(0, len(tokens)-len(search.Terms(name[open:])))]
 	}
+	return tokens
+}
+
+func termsOf(tokens []search.Token) []search.Term {
 	terms := make([]search.Term, len(tokens))
 	for i, token := range tokens {
 		terms[i] = token.Term()

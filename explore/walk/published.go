@@ -57,7 +57,6 @@ func (s *state) hits() []search.Hit {
 		return s.searched
 	}
 	hits := s.whole.top(s.index.All, searchHits)
-	reciprocal := func(rank int) float32 { return 4 / float32(rank+4) }
 	for i := range hits {
 		hits[i].Score = reciprocal(i)
 	}
@@ -72,6 +71,8 @@ func (s *state) hits() []search.Hit {
 	s.searched = hits
 	return hits
 }
+
+func reciprocal(rank int) float32 { return 4 / float32(rank+4) }
 
 // neighbours scores the unvisited neighbours of an entity by the share of the
 // question that they hold, plus their search score.

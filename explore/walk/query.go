@@ -33,7 +33,7 @@ type query struct {
 	// asks leads from the subject to the answer, a property at a time.
 	asks []*Property
 	// rest holds the terms that are neither subject nor property.
-	rest []search.Term
+	rest []search.Token
 	// legs describes the entities of a chain after the subject.
 	legs []leg
 	// anchors holds the names that occur in the question.
@@ -42,17 +42,22 @@ type query struct {
 
 // phrase is a text to be found.
 type phrase struct {
-	text string
+	text   string
+	tokens []search.Token
 	// terms holds its distinct terms, each weighted by its share of their rarity.
 	terms []search.Weighted
+	// sieve has a bit for the low byte of each term, to pass over most tokens quickly.
+	sieve [4]uint64
 }
 
 func (w *Walker) newPhrase(text string) phrase {
-	terms := search.Terms(text)
-	slices.Sort(terms)
-	p := phrase{text: text}
-	terms = slices.Compact(terms)
-	for i, term := range w.index.Lookup(terms) {
+	tokens, terms := w.index.Tokens(text)
+	p := phrase{text: text, tokens: tokens, terms: make([]search.Weighted, 0, len(tokens))}
+	for i, token := range tokens {
+		if slices.Contains(terms[:i], terms[i]) {
+			continue
+		}
+		term := token.Term()
 		weight := w.index.All.Rarity(term)
 		// In Japanese, such a pair most likely straddles a word and a particle.
 		if term == search.Unknown && strings.ContainsFunc(terms[i], func(r rune) bool { return unicode.Is(unicode.Hiragana, r) }) {
@@ -68,14 +73,15 @@ func (w *Walker) newPhrase(text string) phrase {
 	for _, t := range p.terms {
 		total += t.Weight
 	}
-	for i := range p.terms {
+	for i, t := range p.terms {
 		p.terms[i].Weight /= total
+		p.sieve[t.Term>>6&3] |= 1 << (t.Term & 63)
 	}
 	return p
 }
 
 // top returns the entities that best match the phrase in a field.
-func (p phrase) top(field *search.Field, limit int) []search.Hit {
+func (p *phrase) top(field *search.Field, limit int) []search.Hit {
 	query := make([]search.Weighted, len(p.terms))
 	for i, t := range p.terms {
 		query[i] = search.Weighted{Term: t.Term, Weight: 1}
@@ -85,7 +91,7 @@ func (p phrase) top(field *search.Field, limit int) []search.Hit {
 
 // in returns the share of the phrase that an entity holds in a field, and its
 // BM25 score on the same scale.
-func (p phrase) in(field *search.Field, e graph.EntityID) (share, score float32) {
+func (p *phrase) in(field *search.Field, e graph.EntityID) (share, score float32) {
 	for _, t := range p.terms {
 		if strength := field.Strength(t.Term, e); strength > 0 {
 			share += t.Weight
@@ -96,19 +102,34 @@ func (p phrase) in(field *search.Field, e graph.EntityID) (share, score float32)
 }
 
 // held returns a bit for each of the phrase's terms that is among the tokens.
-func (p phrase) held(tokens []search.Token) (bits uint64) {
+func (p *phrase) held(tokens []search.Token) (bits uint64) {
 	for _, token := range tokens {
-		for i := range p.terms {
-			if p.terms[i].Term == token.Term() {
-				bits |= 1 << i
-			}
-		}
+		bits |= p.bit(token)
 	}
 	return bits
 }
 
+func (p *phrase) bit(token search.Token) uint64 {
+	if term := token.Term(); term != search.Unknown && p.sieve[term>>6&3]&(1<<(term&63)) != 0 {
+		for i := range p.terms {
+			if p.terms[i].Term == term {
+				return 1 << i
+			}
+		}
+	}
+	return 0
+}
+
+func (p *phrase) weights() []float32 {
+	weights := make([]float32, len(p.terms))
+	for i, t := range p.terms {
+		weights[i] = t.Weight
+	}
+	return weights
+}
+
 // share returns the weight of the terms that held marked.
-func (p phrase) share(bits uint64) (share float32) {
+func (p *phrase) share(bits uint64) (share float32) {
 	for i := 0; bits != 0; i, bits = i+1, bits>>1 {
 		if bits&1 != 0 {
 			share += p.terms[i].Weight
@@ -129,7 +150,7 @@ func (w *Walker) parse(question string) *query {
 	quotes, around := splitQuotes(question)
 	if len(quotes) > 1 && slices.ContainsFunc(search.Terms(strings.Join(around, " ")), func(t string) bool { return linkWords()[t] }) {
 		q.quoted, q.subject, q.legs = true, w.newPhrase(quotes[0]), w.findLegs(quotes[1:])
-		q.subjects, q.fit = w.findSubjects(q.subject, true)
+		q.subjects, q.fit = w.findSubjects(&q.subject, true)
 		return q
 	}
 	q.anchors = w.findAnchors(q)
@@ -146,14 +167,14 @@ func (w *Walker) parse(question string) *query {
 
 func (w *Walker) parseQuoted(q *query, name, before, after string) {
 	q.quoted, q.subject = true, w.newPhrase(name)
-	q.subjects, q.fit = w.findSubjects(q.subject, true)
+	q.subjects, q.fit = w.findSubjects(&q.subject, true)
 	words := search.Words(before)
 	at := len(words)
 	words = append(words, search.Words(after)...)
 	used := make([]bool, len(words))
 	q.asks = outward(w.findAsks(words, used), at)
 	rest, _ := unused(words, used, len(q.asks) > 0)
-	q.rest = w.index.Lookup(search.Terms(rest))
+	q.rest, _ = w.index.Tokens(rest)
 }
 
 // parsePlain takes for the subject whatever does not ask for a property.
@@ -180,7 +201,7 @@ func (w *Walker) parsePlain(q *query) {
 		q.subjects, q.fit = w.outline.owners, 0.8
 		return
 	}
-	q.subjects, q.fit = w.findSubjects(q.subject, false)
+	q.subjects, q.fit = w.findSubjects(&q.subject, false)
 }
 
 // outward orders properties from the subject at a place to the answer: in
