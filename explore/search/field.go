@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"sync"
@@ -184,21 +183,24 @@ type tally struct {
 	touched []graph.EntityID
 }
 
+// shortlist is how many more hits than wanted are scored in full, where common
+// terms were only sampled.
+const shortlist = 200
+
 // Top returns the best matches of a query, best first and equal ones in the
 // graph's order.
 func (f *Field) Top(query []Weighted, limit int) []Hit {
 	sums := f.tallies.Get().(*tally)
 	defer f.tallies.Put(sums)
-	var common []Weighted
-	for _, q := range query {
+	query = slices.Clone(query)
+	wanted := limit
+	for i, q := range query {
 		postings, weight := f.of(q.Term), q.Weight*f.Rarity(q.Term)
-		if weight <= 0 {
+		if query[i].Weight = weight; weight <= 0 {
 			continue
 		}
 		if len(postings) > maxPostings {
-			// These only propose entities, which are all scored below.
-			common = append(common, Weighted{q.Term, weight})
-			postings, weight = f.strongest[q.Term], 1e-9
+			postings, wanted = f.strongest[q.Term], limit+shortlist
 		}
 		for _, p := range postings {
 			if sums.scores[p.Entity] == 0 {
@@ -207,30 +209,50 @@ func (f *Field) Top(query []Weighted, limit int) []Hit {
 			sums.scores[p.Entity] += weight * p.Score
 		}
 	}
-	hits := make([]Hit, 0, min(limit, len(sums.touched)))
-	for _, e := range sums.touched {
-		hit := Hit{e, sums.scores[e]}
-		sums.scores[e] = 0
-		for _, q := range common {
-			hit.Score += q.Weight * f.Strength(q.Term, e)
+	hits := sums.drain(wanted)
+	if wanted == limit {
+		return hits
+	}
+	for i := range hits {
+		hits[i].Score = 0
+		for _, q := range query {
+			hits[i].Score += q.Weight * f.Strength(q.Term, hits[i].Entity)
 		}
+	}
+	slices.SortFunc(hits, BestFirst)
+	return hits[:min(len(hits), limit)]
+}
+
+// drain returns the highest scores, and leaves the tally empty.
+func (t *tally) drain(limit int) []Hit {
+	hits := make([]Hit, 0, min(limit, len(t.touched)))
+	for _, e := range t.touched {
+		hit := Hit{e, t.scores[e]}
+		t.scores[e] = 0
 		if len(hits) == limit {
-			if limit == 0 || BestFirst(hit, hits[limit-1]) > 0 {
+			if limit == 0 || hit.Score < hits[limit-1].Score || BestFirst(hit, hits[limit-1]) > 0 {
 				continue
 			}
 			hits = hits[:limit-1]
 		}
-		at, _ := slices.BinarySearchFunc(hits, hit, BestFirst)
-		hits = slices.Insert(hits, at, hit)
+		at := len(hits)
+		hits = append(hits, hit)
+		for ; at > 0 && BestFirst(hit, hits[at-1]) < 0; at-- {
+			hits[at] = hits[at-1]
+		}
+		hits[at] = hit
 	}
-	sums.touched = sums.touched[:0]
+	t.touched = t.touched[:0]
 	return hits
 }
 
 // BestFirst orders hits by falling score, and equal ones as the graph does.
 func BestFirst(a, b Hit) int {
-	if a.Score != b.Score {
-		return cmp.Compare(b.Score, a.Score)
+	switch {
+	case a.Score > b.Score:
+		return -1
+	case a.Score < b.Score:
+		return 1
 	}
 	return int(a.Entity - b.Entity)
 }

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync"
 
 	"gonum.org/v1/gonum/graph/community"
 	"gonum.org/v1/gonum/graph/simple"
@@ -17,47 +18,94 @@ const centralMembers = 3
 
 // group is a community of entities.
 type group struct {
-	size int
-	// central holds the members with most links.
-	central []graph.EntityID
+	// members is in the graph's order, and central holds those with most links.
+	members, central []graph.EntityID
 }
 
-// communities maps each entity that is in one to its community.
-type communities map[graph.EntityID]*group
+// Communities returns the members of each community, in the graph's order. Hubs,
+// and entities that are linked to nothing else, are in none.
+func (w *Walker) Communities() [][]graph.EntityID {
+	var all [][]graph.EntityID
+	for e := range graph.EntityID(len(w.graph.Entities)) {
+		if members := w.communities().of(e).members; len(members) > 0 && members[0] == e {
+			all = append(all, slices.Clone(members))
+		}
+	}
+	return all
+}
 
-func (c communities) of(e graph.EntityID) group {
-	if g := c[e]; g != nil {
-		return *g
+// maxRegion bounds the entities in one run of the Louvain method, whose time in
+// gonum grows with the square of a community's size.
+const maxRegion = 500
+
+// communities divides a graph into connected regions, and each region into
+// communities when one of its entities is first asked about.
+type communities struct {
+	// regionOf is nil for an entity that is in no region.
+	regionOf []*region
+}
+
+type region struct {
+	members []graph.EntityID
+	groups  func() map[graph.EntityID]group
+}
+
+func (c *communities) of(e graph.EntityID) group {
+	if r := c.regionOf[e]; r != nil && len(r.members) > 1 {
+		return r.groups()[e]
 	}
 	return group{}
 }
 
-// findCommunities runs the Louvain method with a fixed seed. Hubs and other
-// entities with very many links are left out, since they would join everything.
+// findCommunities leaves out hubs and other entities with very many links, since
+// they would join everything.
 func findCommunities(g *graph.Graph) *communities {
-	isHub := func(e graph.EntityID) bool { return g.Entities[e].Hub || len(g.Edges(e)) > maxEdges }
-	plain := simple.NewUndirectedGraph()
-	for _, link := range g.Links {
-		if link.From != link.To && !isHub(link.From) && !isHub(link.To) {
-			plain.SetEdge(simple.Edge{F: simple.Node(link.From), T: simple.Node(link.To)})
+	c := &communities{make([]*region, len(g.Entities))}
+	free := func(e graph.EntityID) bool {
+		return c.regionOf[e] == nil && !g.Entities[e].Hub && len(g.Edges(e)) <= maxEdges
+	}
+	for seed := range graph.EntityID(len(g.Entities)) {
+		if !free(seed) {
+			continue
+		}
+		r := &region{members: []graph.EntityID{seed}}
+		r.groups = sync.OnceValue(func() map[graph.EntityID]group { return c.divide(g, r) })
+		c.regionOf[seed] = r
+		for i := 0; i < len(r.members); i++ {
+			for _, edge := range g.Edges(r.members[i]) {
+				if free(edge.To) && len(r.members) < maxRegion {
+					c.regionOf[edge.To], r.members = r, append(r.members, edge.To)
+				}
+			}
 		}
 	}
-	found := communities{}
-	if plain.Nodes().Len() == 0 {
-		return &found
+	return c
+}
+
+// divide runs the Louvain method on a region, with a fixed seed.
+func (c *communities) divide(g *graph.Graph, r *region) map[graph.EntityID]group {
+	plain := simple.NewUndirectedGraph()
+	for _, e := range r.members {
+		for _, edge := range g.Edges(e) {
+			if e < edge.To && c.regionOf[edge.To] == r {
+				plain.SetEdge(simple.Edge{F: simple.Node(e), T: simple.Node(edge.To)})
+			}
+		}
 	}
+	groups := map[graph.EntityID]group{}
 	for _, nodes := range community.Modularize(plain, 1, rand.NewPCG(1, 1)).Communities() {
 		members := make([]graph.EntityID, len(nodes))
-		c := &group{size: len(nodes)}
 		for i, node := range nodes {
 			members[i] = graph.EntityID(node.ID())
-			found[members[i]] = c
 		}
 		slices.Sort(members)
-		slices.SortStableFunc(members, func(a, b graph.EntityID) int { return len(g.Edges(b)) - len(g.Edges(a)) })
-		c.central = slices.Clone(members[:min(len(members), centralMembers)])
+		central := slices.Clone(members)
+		slices.SortStableFunc(central, func(a, b graph.EntityID) int { return len(g.Edges(b)) - len(g.Edges(a)) })
+		for _, e := range members {
+			groups[e] = group{members, central[:min(len(central), centralMembers)]}
+		}
 	}
-	return &found
+	return groups
 }
 
 func (c group) summary(g *graph.Graph) string {
@@ -67,7 +115,7 @@ func (c group) summary(g *graph.Graph) string {
 			names = append(names, "“"+name+"”")
 		}
 	}
-	summary := fmt.Sprintf("The first entity is in a community of %d", c.size)
+	summary := fmt.Sprintf("The first entity is in a community of %d", len(c.members))
 	if len(names) > 0 {
 		summary += ", around " + strings.Join(names, ", ")
 	}

@@ -313,3 +313,14 @@ func BenchmarkWalk(b *testing.B) {
 		})
 	}
 }
+
+func TestCommunities(t *testing.T) {
+	var entities []graph.Entity
+	for _, name := range strings.Split("abcdefg", "") {
+		entities = append(entities, entity("Article", name))
+	}
+	g := join(entities, "a>about>b", "b>about>c", "c>about>a", "c>about>d", "d>about>e", "e>about>f", "f>about>d")
+	if got, want := walk.New(g, nil).Communities(), [][]graph.EntityID{{0, 1, 2}, {3, 4, 5}}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

@@ -35,6 +35,7 @@ type frontier struct {
 	*state
 	reach []reachable
 	place map[graph.EntityID]int
+	block []float32
 	// open is how much each term of the question still matters.
 	open []float32
 	// sources is parallel to the visited entities that have been read.
@@ -65,7 +66,7 @@ type tie struct {
 }
 
 func newFrontier(s *state) *frontier {
-	f := &frontier{state: s, place: map[graph.EntityID]int{}, open: s.whole.weights()}
+	f := &frontier{state: s, reach: make([]reachable, 0, 128), place: make(map[graph.EntityID]int, 128), open: s.whole.weights()}
 	for _, hit := range s.hits() {
 		f.add(hit.Entity)
 	}
@@ -80,7 +81,7 @@ func newFrontier(s *state) *frontier {
 func (f *frontier) add(e graph.EntityID) *reachable {
 	i, ok := f.place[e]
 	if !ok {
-		r := reachable{entity: e, strengths: make([]float32, len(f.whole.terms))}
+		r := reachable{entity: e, strengths: f.newStrengths()}
 		for j, t := range f.whole.terms {
 			r.strengths[j] = f.index.All.Strength(t.Term, e)
 		}
@@ -88,6 +89,16 @@ func (f *frontier) add(e graph.EntityID) *reachable {
 		f.place[e], f.reach = i, append(f.reach, r)
 	}
 	return &f.reach[i]
+}
+
+// newStrengths carves a slice from a block, to spare the allocator.
+func (f *frontier) newStrengths() (strengths []float32) {
+	n := len(f.whole.terms)
+	if len(f.block) < n {
+		f.block = make([]float32, 64*n)
+	}
+	strengths, f.block = f.block[:n], f.block[n:]
+	return strengths
 }
 
 // candidates scores the entities within reach that have not been visited.

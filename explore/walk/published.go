@@ -104,7 +104,7 @@ func (s *state) aroundFirst() []candidate {
 	first := s.visited[0]
 	candidates := s.neighbours(first, nil)
 	community := s.communities().of(first)
-	if community.size > 1 {
+	if len(community.members) > 1 {
 		s.note = community.summary(s.graph)
 	}
 	for _, e := range community.central {

@@ -158,6 +158,8 @@ type candidate struct {
 	trail int
 }
 
+func bestFirst(a, b candidate) int { return cmp.Compare(b.score, a.score) }
+
 func bySearch(e graph.EntityID) Step { return Step{e, graph.None, -1} }
 
 // state is what a walk knows.
@@ -244,10 +246,10 @@ const (
 )
 
 func (s *state) choose(candidates []candidate) candidate {
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
 	if s.aids.Choose == nil || len(candidates) == 1 {
-		return candidates[0]
+		return slices.MinFunc(candidates, bestFirst)
 	}
+	slices.SortStableFunc(candidates, bestFirst)
 	choice := Choice{
 		Question: s.question,
 		Steps:    slices.Clip(s.steps),
