@@ -54,17 +54,16 @@ func serve(t *testing.T, handler http.HandlerFunc) string {
 func answering(t *testing.T, contentType, body string) string {
 	return serve(t, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", contentType)
-		io.WriteString(w, body)
+		_, _ = io.WriteString(w, body)
 	})
 }
 
-func wantError(t *testing.T, o wordlift.Options, want string) error {
+func wantError(t *testing.T, o wordlift.Options, want string) {
 	t.Helper()
 	got, err := wordlift.Pull(t.Context(), o)
 	if got != nil || err == nil || !strings.Contains(err.Error(), want) || o.Key != "" && strings.Contains(err.Error(), o.Key) {
 		t.Errorf("got %v, %v; want an error with %q and without the key", got, err, want)
 	}
-	return err
 }
 
 func TestNotesNameTheMethod(t *testing.T) {
@@ -144,7 +143,8 @@ func TestWrongSettingsSendNothing(t *testing.T) {
 		"choose auto":          options(server.URL, "sparql"),
 		"no password or query": options(server.URL+"?key="+wordlifttest.Key, ""),
 	} {
-		if err := wantError(t, o, want); !errors.Is(err, wordlift.ErrSettings) || server.Requests() > 0 {
+		wantError(t, o, want)
+		if _, err := wordlift.NewClient(o); !errors.Is(err, wordlift.ErrSettings) || server.Requests() > 0 {
 			t.Errorf("%s: %v after %d requests", want, err, server.Requests())
 		}
 	}
@@ -155,7 +155,7 @@ func TestRefusalsAndOutages(t *testing.T) {
 	wrong.Key = "another-key"
 	wantError(t, wrong, "answered 403: check the key")
 	wantError(t, options(serve(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(503) }), ""), "503: try again later")
-	wantError(t, options(serve(t, func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/again", 307) }), ""), "more than 5 times")
+	wantError(t, options(serve(t, func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/again", http.StatusFound) }), ""), "more than 5 times")
 
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
@@ -169,7 +169,7 @@ func TestSecretsStayWithTheirOrigin(t *testing.T) {
 	other := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		elsewhere.Store(fmt.Sprint(r.Header))
 		w.Header().Set("Content-Type", "application/ld+json")
-		io.WriteString(w, wordlifttest.Shop)
+		_, _ = io.WriteString(w, wordlifttest.Shop)
 	})
 	o := options(serve(t, func(w http.ResponseWriter, r *http.Request) {
 		atBase.Store(fmt.Sprint(r.Header))
@@ -229,7 +229,7 @@ func TestDenseLinksAmongUnlistedNodesDoNotMultiplyTheAnswers(t *testing.T) {
 		answer := httptest.NewRecorder()
 		server.ServeHTTP(answer, r)
 		sent.Add(int64(answer.Body.Len()))
-		answer.Body.WriteTo(w)
+		_, _ = answer.Body.WriteTo(w)
 	})
 	got, err := wordlift.Pull(t.Context(), options(base, wordlift.GraphQL))
 	if err != nil {
