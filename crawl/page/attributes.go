@@ -100,11 +100,16 @@ type attributes struct {
 	tagStart, nameEnd int
 }
 
-// set keeps the first value of each attribute, as a browser does.
+// set takes an attribute from the lexer, which lets a name run on past a slash.
 func (a *attributes) set(name, value []byte) {
-	for len(name) > 0 && name[0] == '/' {
-		name = name[1:]
+	for slash := bytes.IndexByte(name, '/'); slash >= 0; slash = bytes.IndexByte(name, '/') {
+		a.keepFirst(name[:slash], nil)
+		name = name[slash+1:]
 	}
+	a.keepFirst(name, value)
+}
+
+func (a *attributes) keepFirst(name, value []byte) {
 	if key := attributeNamed(name); key != attrOther && !a.has(key) {
 		a.present |= 1 << key
 		a.values[key] = value

@@ -37,6 +37,23 @@ func FuzzScan(f *testing.F) {
 	})
 }
 
+// unfollowed matches what the scan is known to parse otherwise than a DOM.
+var unfollowed = lazyRegexp(`(?i)\x00|<(?:svg|math|select|table|template|frameset)`)
+
+func FuzzBlocksAndLinksEqualDOM(f *testing.F) {
+	for source := range blockCases {
+		f.Add(source + "<a href=a>b</a>")
+	}
+	f.Fuzz(func(t *testing.T, source string) {
+		if unfollowed().MatchString(source) {
+			t.Skip("a known difference")
+		}
+		if difference := differenceFromDOM([]byte(source)); strings.HasPrefix(difference, "block") || strings.HasPrefix(difference, "link") {
+			t.Error(difference)
+		}
+	})
+}
+
 func FuzzDecodeAttribute(f *testing.F) {
 	for _, value := range []string{"a&amp;b", "&copy=1&copy", "&notit;&not", "&#x41g&#66;&#", "&semi;&;&&amp"} {
 		f.Add(value)

@@ -31,6 +31,11 @@ var itemCases = []struct{ name, source, want string }{
 		`<p id=a itemprop=knows itemscope itemtype=http://schema.org/Person itemref=b><p id=b itemprop=knows itemscope itemref=a>`,
 		`{"@id":"_:microdata-0","@type":"Person","knows":{"knows":{"@id":"_:microdata-0"}}}`,
 	},
+	{
+		"a search box",
+		`<form itemscope itemtype=http://schema.org/SearchAction><input itemprop=query-input name=q required>`,
+		`{"@type":"SearchAction","query-input":"required name=q"}`,
+	},
 	{"no vocabulary", `<p itemscope><b itemprop=name>A</b>`, ""},
 	{"a template", `<p itemscope></p><template><p itemscope itemtype=http://schema.org/Book></template>`, ""},
 	{

@@ -143,6 +143,10 @@ func (m *microdata) valueOf(node *html.Node) (text string, isURL bool) {
 		source, isURL = "data", true
 	case atom.Data, atom.Meter:
 		source = "value"
+	case atom.Input:
+		if name, _ := attr(node, "itemprop"); strings.HasSuffix(name, "-input") {
+			return inputSpecification(node), false
+		}
 	case atom.Time:
 		source = "datetime"
 	}
@@ -157,4 +161,14 @@ func (m *microdata) valueOf(node *html.Node) (text string, isURL bool) {
 		return strings.TrimSpace(written), false
 	}
 	return m.doc.text(node), false
+}
+
+// inputSpecification puts a form field into schema.org's short form for an
+// action's input, such as "required name=q".
+func inputSpecification(input *html.Node) string {
+	name, _ := attr(input, "name")
+	if hasAttr(input, "required") {
+		return "required name=" + name
+	}
+	return "name=" + name
 }

@@ -50,7 +50,7 @@ func (r *reader) root(e *element, attrs *attributes) {
 	if r.templates > 0 {
 		return
 	}
-	r.noteSyntaxes(attrs)
+	r.noteSyntaxes(e, attrs)
 	r.pastHead = r.pastHead || e.atom == atom.Body
 	if e.atom == atom.Html && r.page.Language == "" {
 		r.page.Language = attrs.text(attrLang)
@@ -64,7 +64,7 @@ func (r *reader) open(e *element, attrs *attributes, foreign bool) {
 	if r.templates > 0 {
 		return
 	}
-	r.noteSyntaxes(attrs)
+	r.noteSyntaxes(e, attrs)
 	r.pastHead = r.pastHead || !e.is(inHead)
 	r.prose.open(e, attrs)
 	switch e.atom {
@@ -100,8 +100,11 @@ func (r *reader) endLink() {
 	}
 }
 
-func (r *reader) noteSyntaxes(attrs *attributes) {
-	microdata, rdfa := attrs.has(attrItemscope), attrs.has(attrTypeof) || attrs.has(attrVocab) || attrs.has(attrAbout)
+func (r *reader) noteSyntaxes(e *element, attrs *attributes) {
+	microdata := attrs.has(attrItemscope)
+	// A property on a meta tag is no sign of RDFa: Open Graph uses it too.
+	rdfa := attrs.has(attrTypeof) || attrs.has(attrVocab) || attrs.has(attrAbout) ||
+		attrs.has(attrProperty) && e.atom != atom.Meta && bytes.ContainsRune(attrs.raw(attrProperty), ':')
 	if microdata || rdfa {
 		r.hasMicrodata, r.hasRDFa = r.hasMicrodata || microdata, r.hasRDFa || rdfa
 		r.itemTags = append(r.itemTags, itemTag{attrs.tagStart, attrs.nameEnd})

@@ -84,6 +84,7 @@ var blockCases = map[string]string{
 	`<textarea>` + script + `1</script></textarea>`:                      "",
 	`<template><p>` + script + `1</script></template>` + script + `2`:    "2",
 	`<nav hidden>` + script + `1</script>`:                               "1",
+	`<script async/type="application/ld+json">1</script>`:                "1",
 	`<script/type="application/ld+json">1</script>`:                      "1",
 	`<script type="text/plain" type="application/ld+json">1</script>`:    "",
 	`<script data-x=">" type='application/ld&#43;json'>&amp;</script>`:   "&amp;",
