@@ -46,14 +46,14 @@ func (v verdict) isDoubt() bool { return v >= doubtful }
 type suspect struct {
 	parent int32
 	doubt  verdict
-	// plain and linked count the bytes of its text outside and inside links.
+	// plain and linked count the bytes of its text outside and inside links and controls.
 	plain, linked         int
 	holdsMain, holdsTitle bool
 	dropped               bool
 }
 
 func (s *suspect) count(size int, role Role, inLink bool) {
-	if inLink {
+	if inLink || role == Control {
 		s.linked += size
 		return
 	}

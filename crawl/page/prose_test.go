@@ -65,6 +65,7 @@ func TestFurnitureIsLeftOut(t *testing.T) {
 		`<ul class=menu><li><a href=/>x</a></ul>`, `<div class="a Breadcrumbs">x</div>`, "<div id=sidebar>x</div>",
 		"<div class=cookieBanner>x</div>", "<div class=post__share-buttons>x</div>", "<div class=pagination>x</div>",
 		"<form id=commentform>x</form>", "<div id=footer>x</div>", "<a class=sr-only>x</a>", "<div class=d-none>x</div>",
+		"<div class=nav><select><option>" + strings.Repeat("x", 100) + "</select></div>",
 		"<div class=footer-links>x</div><main>", "<section><footer>x</footer></section><main>", "<nav>x<main>",
 	} {
 		expect(t, furniture, passageTexts(furniture+content), content[3:])
