@@ -10,9 +10,11 @@ import (
 
 // leg is one entity of a chain that a question describes.
 type leg struct {
+	// phrase is empty if the question gives only the link.
 	phrase
 	// paths holds the links that the question allows to it; none means any.
-	paths []string
+	paths    []string
+	incoming bool
 	// named holds the entities whose name the phrase is.
 	named []graph.EntityID
 	hits  []search.Hit
@@ -22,24 +24,36 @@ type leg struct {
 const maxLegs = 16
 
 // findLegs reads each quotation as the words of a link, or else as the name or
-// description of the next entity.
-func (w *Walker) findLegs(quotes []string) []leg {
+// description of the next entity. The text around[i] comes before quotes[i].
+func (w *Walker) findLegs(quotes, around []string) []leg {
 	var legs []leg
-	var paths []string
-	for i, quote := range quotes {
-		if relation := w.outline.relations[search.Key(quote)]; relation != nil && paths == nil && i < len(quotes)-1 {
-			paths = relation
-		} else if len(legs) < maxLegs {
-			l := leg{phrase: w.newPhrase(quote), paths: paths, named: w.index.Named(quote)}
-			l.hits = l.top(w.index.All, searchHits)
-			for _, e := range l.named[:min(len(l.named), maxSubjects)] {
-				l.hits = append(l.hits, search.Hit{Entity: e})
-			}
-			legs, paths = append(legs, l), nil
+	for i, quote := range quotes[:min(len(quotes), maxLegs)] {
+		before := search.Words(around[i])
+		isEntity := len(before) > 0 && slices.Contains(introducesEntity, before[len(before)-1])
+		if paths := w.outline.relations[search.Key(quote)]; paths != nil && !isEntity {
+			after := search.Words(around[i+1])
+			legs = append(legs, leg{paths: paths, incoming: len(after) > 0 && slices.Contains(reversesLink, after[0])})
+			continue
+		}
+		if len(legs) == 0 || legs[len(legs)-1].text != "" {
+			legs = append(legs, leg{})
+		}
+		l := &legs[len(legs)-1]
+		l.phrase, l.named = w.newPhrase(quote), w.index.Named(quote)
+		l.hits = l.top(w.index.All, searchHits)
+		for _, e := range l.named[:min(len(l.named), maxSubjects)] {
+			l.hits = append(l.hits, search.Hit{Entity: e})
 		}
 	}
 	return legs
 }
+
+// The words just before a quotation that make it an entity, and just after a
+// link that turn it round.
+var (
+	introducesEntity = []string{"named", "called", "titled", "as", "to"}
+	reversesLink     = []string{"backwards", "backward", "back", "reversed"}
+)
 
 // legFit says how well an entity fits a leg: about 1 if it holds every term,
 // and more if the leg is its name.
@@ -111,9 +125,16 @@ func (c *chain) offer(t trail) {
 }
 
 // promise returns the best fit among the next leg's search hits that are linked
-// to a trail's end.
+// to a trail's end or, if the leg gives only a link, among that end's links.
 func (c *chain) promise(t trail) (best float32) {
 	next := &c.legs[t.legs]
+	if next.text == "" {
+		for _, edge := range c.edges(t.Entity) {
+			if !c.passes(t, edge.To) {
+				best = max(best, c.stepFit(next, edge.To, edge.Link))
+			}
+		}
+	}
 	for _, hit := range next.hits {
 		for _, link := range c.linksBetween(t.Entity, hit.Entity) {
 			if !c.passes(t, hit.Entity) {
@@ -127,13 +148,20 @@ func (c *chain) promise(t trail) (best float32) {
 	return best
 }
 
-func (c *chain) stepFit(l *leg, e graph.EntityID, link int32) float32 {
-	fit := c.legFit(l, e)
-	if l.paths != nil && !slices.Contains(l.paths, c.graph.Links[link].Path) {
-		fit -= wrongLink
+// stepFit is legFit for an entity that was reached by a link.
+func (w *Walker) stepFit(l *leg, e graph.EntityID, link int32) float32 {
+	fit, cost := w.legFit(l, e), float32(wrongLink)
+	if l.text == "" {
+		fit, cost = 1, 2*wrongLink
 	}
-	if l.paths == nil && c.graph.Entities[e].Hub {
+	switch {
+	case l.paths == nil && w.graph.Entities[e].Hub:
 		fit -= hubCost
+	case l.paths == nil:
+	case !slices.Contains(l.paths, w.graph.Links[link].Path):
+		fit -= cost
+	case l.incoming != (w.graph.Links[link].From == e):
+		fit -= cost / 3
 	}
 	return fit
 }

@@ -195,7 +195,11 @@ func pathQuestion(g *graph.Graph, random *rand.Rand, length int) (string, []grap
 			if len(next.Facts) > 0 {
 				clue, _, _ = strings.Cut(next.Facts[0].Text, ".")
 			}
-			question += fmt.Sprintf(", follow “%s” to “%s”", g.Links[edge.Link].Path, clue)
+			link, way := g.Links[edge.Link], ""
+			if link.From == edge.To {
+				way = " backwards"
+			}
+			question += fmt.Sprintf(", follow “%s”%s to “%s”", link.Path, way, clue)
 		}
 	}
 	return question + ". Where does that lead?", chain

@@ -21,7 +21,7 @@ type outline struct {
 	relations map[string][]string
 	// fewEdges holds maxEdges edges of each entity that has more.
 	fewEdges map[graph.EntityID][]graph.Edge
-	// owners holds the hubs that "you" and "your" may mean.
+	// owners holds the entities that "you" and "your" may mean.
 	owners    []graph.EntityID
 	hasTopics bool
 }
@@ -44,7 +44,7 @@ func newOutline(g *graph.Graph) outline {
 		if len(g.Edges(e)) > maxEdges {
 			o.fewEdges[e] = outgoingFirst(g, e)
 		}
-		if entity.Hub && len(o.owners) < maxSubjects {
+		if entity.Owner && len(o.owners) < maxSubjects {
 			o.owners = append(o.owners, e)
 		}
 	}

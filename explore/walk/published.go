@@ -38,10 +38,14 @@ func (p *published) conclude() conclusion {
 	if len(p.legs) == 0 {
 		return better(p.fromAnyone(), p.fromText(p.visited))
 	}
-	best := undecided()
-	for _, e := range p.visited {
-		if fit := p.legFit(&p.legs[len(p.legs)-1], e); fit > best.confidence && !slices.Contains(p.subjects, e) {
-			best = p.naming(e, fit)
+	best, last := undecided(), &p.legs[len(p.legs)-1]
+	for _, step := range p.steps {
+		fit := p.legFit(last, step.Entity)
+		if last.text == "" && step.Link >= 0 {
+			fit = p.stepFit(last, step.Entity, step.Link)
+		}
+		if fit > best.confidence && !slices.Contains(p.subjects, step.Entity) {
+			best = p.naming(step.Entity, fit)
 		}
 	}
 	return best

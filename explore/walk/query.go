@@ -149,7 +149,7 @@ func (w *Walker) parse(question string) *query {
 	}
 	quotes, around := splitQuotes(question)
 	if len(quotes) > 1 && slices.ContainsFunc(search.Terms(strings.Join(around, " ")), func(t string) bool { return linkWords()[t] }) {
-		q.quoted, q.subject, q.legs = true, w.newPhrase(quotes[0]), w.findLegs(quotes[1:])
+		q.quoted, q.subject, q.legs = true, w.newPhrase(quotes[0]), w.findLegs(quotes[1:], around[1:])
 		q.subjects, q.fit = w.findSubjects(&q.subject, true)
 		return q
 	}
