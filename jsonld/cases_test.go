@@ -65,8 +65,8 @@ func TestCases(t *testing.T) {
 	}{
 		{"comment-cdata-wrapper", "recovered wrapper, recovered wrapper, recovered wrapper",
 			map[string]string{"name": "Kiln Lane Pottery|Ash Glaze Jug|Salt Glaze Bowl", "brand": site + "/#org|" + site + "/#org"}},
-		{"raw-control-characters", "recovered control-character", nil},
-		{"trailing-comma", "recovered trailing-comma", nil},
+		{"raw-control-characters", "recovered control-character", map[string]string{"description": "Sleeps four. Poles included."}},
+		{"trailing-comma", "recovered trailing-comma", map[string]string{"knowsAbout": "Splicing|Rigging"}},
 		{"several-values-in-one-script", "recovered several-values, recovered several-values, recovered several-values, valid",
 			map[string]string{"name": "Border Spade|Border Fork|Leaf Rake|Draw Hoe|Copper Trowel|Soil Sieve|Beech Dibber"}},
 		{"html-entities", "valid, valid escaped-twice, recovered escaped-quotes", map[string]string{

@@ -264,3 +264,43 @@ func TestW3CHTML(t *testing.T) {
 		t.Errorf("failed %v, want %v", failed, want)
 	}
 }
+
+// publishedContext answers every address with schema.org's own context file.
+type publishedContext struct{ document any }
+
+func (c publishedContext) LoadDocument(address string) (*ld.RemoteDocument, error) {
+	return &ld.RemoteDocument{DocumentURL: address, Document: c.document}, nil
+}
+
+// The plain way takes 10 ms a block, so this samples the examples.
+func TestSchemaOrgExamplesReadAsWithThePublishedContext(t *testing.T) {
+	release := suite(testenv.Unpacked(t, "conformance/schemaorg-"+vocab.Release()+".tar.zst"))
+	var published publishedContext
+	if err := json.Unmarshal([]byte(release.text("schemaorgcontext.jsonld")), &published.document); err != nil {
+		t.Fatal(err)
+	}
+	compared := 0
+	for i, example := range strings.Split(release.text("schemaorg-all-examples.txt"), "\nTYPES:") {
+		_, script, _ := strings.Cut(example, "\nJSON:")
+		if i%8 != 0 {
+			continue
+		}
+		d := Extract([]*page.Page{page.Scan(home, nil, []byte(script))})
+		for b, block := range d.Documents[0].Blocks {
+			// json-gold percent-encodes the spaces in a relative reference, which JSON-LD does not.
+			got := outcomeOf(d, []Block{block}, false)
+			if block.Status != Valid || strings.Contains(verdict(block), "-context") || len(got.statements) < len(block.Quads) {
+				continue
+			}
+			options := ld.NewJsonLdOptions(home)
+			options.DocumentLoader = published
+			want := plainJSONGold(d.Documents[0].Page.Blocks[b].Text, options)
+			if compared++; fingerprint(got.statements) != fingerprint(want.statements) {
+				t.Errorf("example %d gives %d statements, want %d %s", i, len(got.statements), len(want.statements), want.failure)
+			}
+		}
+	}
+	if compared < 30 {
+		t.Errorf("only %d examples were compared", compared)
+	}
+}

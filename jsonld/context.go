@@ -22,11 +22,16 @@ func schemaAddress(address string) (isSchema, exact bool) {
 	} else {
 		exact = false
 	}
-	rest, www := strings.CutPrefix(rest, "www.")
+	// Besides www, these are the hosts that sections of the vocabulary once had.
+	for _, host := range [...]string{"www.", "auto.", "bib.", "health-lifesci.", "pending."} {
+		if after, found := strings.CutPrefix(rest, host); found {
+			rest, exact = after, false
+		}
+	}
 	switch strings.TrimRight(rest, "/#") {
 	case "schema.org", "schema.org/docs/jsonldcontext.json", "schema.org/docs/jsonldcontext.jsonld",
 		"schema.org/version/latest/schemaorgcontext.jsonld":
-		return true, exact && !www
+		return true, exact
 	}
 	return false, false
 }
@@ -45,7 +50,7 @@ func (c builtInContexts) LoadDocument(address string) (*ld.RemoteDocument, error
 	return &ld.RemoteDocument{DocumentURL: address, Document: map[string]any{"@context": context}}, nil
 }
 
-const maxParsedContexts = 256
+const maxParsedContexts = 64
 
 type contextKey struct {
 	text   string
@@ -111,9 +116,10 @@ func (e *expander) parse(local any, loader ld.DocumentLoader) (*parsedContext, e
 	}
 	parsed := &parsedContext{context, !strings.Contains(key.text, `"@context"`) && !strings.Contains(key.text, `"@json"`)}
 	// A site whose every page has its own context must not fill the memory.
-	if e.stored.Add(1) <= maxParsedContexts {
-		e.parsed.Store(key, parsed)
+	if e.stored.Add(1)%maxParsedContexts == 0 {
+		e.parsed.Clear()
 	}
+	e.parsed.Store(key, parsed)
 	return parsed, nil
 }
 

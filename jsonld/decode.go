@@ -206,6 +206,10 @@ func (d *decoder) inspectContext(m member, text string) {
 
 // isRelative reports whether a reference has no scheme and names no blank node.
 func isRelative(reference string) bool {
-	end := strings.IndexAny(reference, ":/?#")
-	return end <= 0 || reference[end] != ':'
+	for i := range len(reference) {
+		if c := reference[i]; c == ':' || c == '/' || c == '?' || c == '#' {
+			return c != ':' || i == 0
+		}
+	}
+	return true
 }

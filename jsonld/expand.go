@@ -17,9 +17,8 @@ type expander struct {
 	stored atomic.Int64
 }
 
-func newExpander() *expander {
-	return &expander{options: ld.JsonLdOptions{ProcessingMode: ld.JsonLd_1_1, DocumentLoader: builtInContexts{}}}
-}
+// standard is shared by all datasets, as a parsed context never changes.
+var standard = &expander{options: ld.JsonLdOptions{ProcessingMode: ld.JsonLd_1_1, DocumentLoader: builtInContexts{}}}
 
 // expand returns a block's top-level nodes. With an empty base, relative
 // references stay as written. It consumes the tree.

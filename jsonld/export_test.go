@@ -93,7 +93,7 @@ func TestExportOfARealSiteAgreesWithJSONGold(t *testing.T) {
 	site := testenv.Sites[0]
 	d := Extract(scanFolder(t, site.Folder(t), site.Origin)[:60])
 	checkRoundTrips(t, d)
-	options := newExpander().options
+	options := standard.options
 	ours, err := parseNQuads(exported(t, d, "nquads"))
 	if theirs := plainJSONGold(exported(t, d, "jsonld"), &options); err != nil || fingerprint(theirs.statements) != fingerprint(ours) {
 		t.Errorf("json-gold reads %d statements, and we wrote %d: %v %s", len(theirs.statements), len(ours), err, theirs.failure)

@@ -20,7 +20,7 @@ const batchSize = 512
 
 // Extract reads the blocks of every page. It touches neither the network nor
 // the disk, a bad block costs that block only, and equal input gives equal ids.
-func Extract(pages []*page.Page) *Dataset { return newExpander().extract(pages) }
+func Extract(pages []*page.Page) *Dataset { return standard.extract(pages) }
 
 func (e *expander) extract(pages []*page.Page) *Dataset {
 	d := &Dataset{Terms: rdf.NewDictionary(), Documents: make([]Document, len(pages))}

@@ -50,7 +50,7 @@ func (d *Dataset) With(patches []Patch) (*Dataset, error) {
 		patched.Documents = append(patched.Documents, document)
 		jobs = appendJobs(jobs, document, func(int) bool { return true })
 	}
-	newExpander().run(jobs, patched.Terms)
+	standard.run(jobs, patched.Terms)
 	return patched, nil
 }
 

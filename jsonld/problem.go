@@ -48,7 +48,7 @@ const (
 	// fetched, so the terms that it defines were not checked.
 	UnknownContext ProblemKind = "unknown-context"
 	// ContextSpelling is schema.org's context under an address that we accept
-	// and others may not: with www, or with no scheme.
+	// and others may not: on a subdomain such as www, or with no scheme.
 	ContextSpelling ProblemKind = "context-spelling"
 	// RelativeID is an @id that resolves against each page that holds it.
 	RelativeID ProblemKind = "relative-id"

@@ -44,14 +44,17 @@ func invalid(found faults, kind ProblemKind, offset int, message string, values 
 
 // read reads one block, in parallel pieces if it is large.
 func (e *expander) read(block page.Block, base string) *reading {
-	text := strings.ToValidUTF8(block.Text, "\ufffd")
+	text := block.Text
+	if !utf8.ValidString(text) {
+		text = strings.ToValidUTF8(text, "\ufffd")
+	}
 	switch block.Syntax {
 	case page.Turtle:
-		part := newStatements()
+		part := newStatements(text)
 		return graphReading(text, base, part, turtle.Parse(text, base, part.addStatement))
 	case page.NQuads:
 		return readInPieces(text, splitLines, func(piece string, _ int) *reading {
-			part := newStatements()
+			part := newStatements(piece)
 			return graphReading(piece, base, part, turtle.ParseNQuads(piece, part.addStatement))
 		})
 	}
@@ -153,7 +156,7 @@ func (e *expander) readTree(block *decoded, text, base, anonymous string) *readi
 	}
 	// Where it can, expansion leaves references as written. The reading then holds
 	// for any page, and they are resolved by RFC 3986, without net/url's encoding.
-	w := walker{statements: newStatements(), anonymous: anonymous}
+	w := walker{statements: newStatements(text), anonymous: anonymous}
 	w.resolved = block.needsBase || block.hasEmpty && block.hasKeywordLike
 	if block.bases > 0 && !w.resolved {
 		w.ownBase = takeBase(block)

@@ -20,7 +20,12 @@ type statements struct {
 	ownBase  string
 }
 
-func newStatements() *statements { return &statements{terms: rdf.NewDictionary()} }
+// newStatements makes room for what a text of that length usually says.
+func newStatements(text string) *statements {
+	const bytesPerStatement = 40
+	room := min(len(text), pieceSize)/bytesPerStatement + 8
+	return &statements{terms: rdf.NewDictionaryFor(room), quads: make([]rdf.Quad, 0, room)}
+}
 
 // labelled starts the label of a blank node that its author named.
 const labelled = "_"

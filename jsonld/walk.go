@@ -68,21 +68,30 @@ func (w *walker) node(node map[string]any, subject, graph rdf.ID, isRoot bool) {
 		w.roots = append(w.roots, subject)
 	}
 	for _, typ := range asArray(node["@type"]) {
-		name, _ := typ.(string)
-		if name != "" {
+		if name, _ := typ.(string); name != "" {
 			w.add(subject, w.reference(rdfType), w.reference(name), graph)
 		}
 	}
+	holdsNodes := false
 	for _, key := range keys {
-		if key[0] != '@' {
-			predicate := w.reference(key)
-			for _, value := range asArray(node[key]) {
-				w.value(subject, predicate, value, graph)
-			}
+		if key[0] == '@' {
+			holdsNodes = holdsNodes || key != "@id" && key != "@type"
+			continue
+		}
+		predicate := w.reference(key)
+		for _, value := range asArray(node[key]) {
+			w.value(subject, predicate, value, graph)
 		}
 	}
+	if holdsNodes {
+		w.heldNodes(node, subject, graph, isRoot)
+	}
+}
+
+// heldNodes walks the nodes that stand under keywords.
+func (w *walker) heldNodes(node map[string]any, subject, graph rdf.ID, isRoot bool) {
 	reversed, _ := node["@reverse"].(map[string]any)
-	for _, key := range sortedKeys(reversed, space[:0]) {
+	for _, key := range sortedKeys(reversed, nil) {
 		w.each(reversed[key], func(other map[string]any, id rdf.ID) {
 			w.add(id, w.reference(key), subject, graph)
 			w.node(other, id, graph, false)

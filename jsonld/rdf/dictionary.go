@@ -2,6 +2,7 @@ package rdf
 
 import (
 	"hash/maphash"
+	"math/bits"
 	"unique"
 )
 
@@ -46,8 +47,11 @@ func (e entry) hash() uint64 {
 }
 
 // NewDictionary returns a dictionary that holds only the zero Term.
-func NewDictionary() *Dictionary {
-	return &Dictionary{entries: make([]entry, 1, 32), slots: make([]ID, 64)}
+func NewDictionary() *Dictionary { return NewDictionaryFor(0) }
+
+// NewDictionaryFor returns such a dictionary with room for a number of terms.
+func NewDictionaryFor(terms int) *Dictionary {
+	return &Dictionary{entries: make([]entry, 1, terms+1), slots: make([]ID, 4<<bits.Len(uint(terms)))}
 }
 
 // Extend returns a dictionary that has d's terms under the same ids, without
