@@ -67,6 +67,8 @@ type member struct {
 	key       string
 	offset    int
 	inContext bool
+	// inArray is set where a fault is better shown at the item than at the key.
+	inArray bool
 }
 
 func (d *decoder) value(m member) (any, error) {
@@ -86,7 +88,10 @@ func (d *decoder) value(m member) (any, error) {
 		}
 		return d.array(m)
 	}
-	raw, _, err := d.scalar()
+	raw, offset, err := d.scalar()
+	if m.inArray {
+		m.offset = offset
+	}
 	switch {
 	case err != nil:
 		return nil, err
@@ -121,6 +126,7 @@ func unquote(raw string) string {
 
 func (d *decoder) array(m member) (any, error) {
 	items := []any{}
+	m.inArray = true
 	for d.tokens.PeekKind() != ']' {
 		item, err := d.value(m)
 		if err != nil {
@@ -147,7 +153,7 @@ func (d *decoder) object(inContext bool) (any, error) {
 		case "@base":
 			d.bases++
 		}
-		value, err := d.value(member{key, offset, inContext || key == "@context"})
+		value, err := d.value(member{key: key, offset: offset, inContext: inContext || key == "@context"})
 		if err != nil {
 			return nil, err
 		}

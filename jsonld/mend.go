@@ -283,7 +283,7 @@ func (m *mender) string() bool {
 
 func (m *mender) control(c byte) {
 	escaped := string(appendUnicodeEscape(nil, rune(c)))
-	name := fmt.Sprintf("control character, %U,", c)
+	name := fmt.Sprintf("control character, %U", c)
 	switch c {
 	case '\n':
 		escaped, name = `\n`, "line break"
@@ -292,7 +292,7 @@ func (m *mender) control(c byte) {
 	case '\t':
 		escaped, name = `\t`, "tab"
 	}
-	m.note(ControlCharacter, "A string holds a raw "+name+" which JSON requires to be written as "+escaped+".")
+	m.note(ControlCharacter, "A string holds a raw "+name+", which JSON requires to be written as "+escaped+".")
 	m.out = append(m.out, escaped...)
 	m.at++
 }

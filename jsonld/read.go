@@ -122,22 +122,25 @@ func (e *expander) readJSON(source, base, anonymous string) *reading {
 	return result
 }
 
-// sourceOffset finds in the source the key that stands at an offset in mended text.
+// sourceOffset finds in the source the string that starts at an offset in
+// mended text, or else the start of the source.
 func sourceOffset(source, mended string, offset int) int {
 	if source == mended {
 		return offset
 	}
-	key, _, _ := strings.Cut(mended[min(offset+1, len(mended)):], `"`)
-	if key == "" || mended[offset] != '"' {
-		return contentStart(source)
+	found := contentStart(source)
+	rest, isString := strings.CutPrefix(mended[offset:], `"`)
+	if !isString {
+		return found
 	}
-	found, from := contentStart(source), 0
-	for range strings.Count(mended[:offset], key) + 1 {
-		at := strings.Index(source[from:], key)
+	content, _, _ := strings.Cut(rest, `"`)
+	needle, from := `"`+content+`"`, 0
+	for range strings.Count(mended[:offset], needle) + 1 {
+		at := strings.Index(source[from:], needle)
 		if at < 0 {
 			break
 		}
-		found, from = max(from+at-1, 0), from+at+len(key)
+		found, from = from+at, from+at+len(needle)
 	}
 	return found
 }

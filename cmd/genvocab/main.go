@@ -30,11 +30,16 @@ type names []string
 
 var reference = regexp.MustCompile(`"schema:([^"]+)"`)
 
-func (n *names) UnmarshalJSON(text []byte) error {
+func namesIn(text []byte) (found names) {
 	for _, match := range reference.FindAllSubmatch(text, -1) {
-		*n = append(*n, string(match[1]))
+		found = append(found, string(match[1]))
 	}
-	slices.Sort(*n)
+	slices.Sort(found)
+	return found
+}
+
+func (n *names) UnmarshalJSON(text []byte) error {
+	*n = namesIn(text)
 	return nil
 }
 
@@ -97,8 +102,7 @@ func generate(path string) (string, error) {
 }
 
 func (d definition) columns() string {
-	var enumerations names
-	_ = enumerations.UnmarshalJSON(d.Types)
+	enumerations := namesIn(d.Types)
 	role, above := "member", d.Parents
 	switch {
 	case bytes.Contains(d.Types, []byte("rdf:Property")):
