@@ -58,7 +58,7 @@ func Examine(question string, evidence []string, answer string) Findings {
 	for _, c := range splitClaims(question, answer) {
 		facts, names, misplaced := topic.follow(c)
 		fault := cmp.Or(k.unknownName(c.statement), k.unknownFigure(c, topic.question), misplaced,
-			wrongHours(c, facts), k.wrongFlag(c, facts), reversed(c, facts, names))
+			wrongHours(c, facts), k.wrongFlag(c, facts), unquoted(c, facts), reversed(c, facts, names))
 		if len(k.facts) == 0 {
 			fault = "there is no evidence"
 		}
@@ -94,6 +94,20 @@ func (v Verdict) Kept() string {
 
 func notInEvidence(words ...string) string {
 	return "not in the evidence: " + strings.Join(slices.Compact(words), ", ")
+}
+
+// unquoted tests a claim that has no telling word or figure, and so can only be looked for as it stands.
+func unquoted(c claim, facts []*fact) string {
+	if c.asserts() {
+		return ""
+	}
+	wanted, _ := spell(c.tokens)
+	for _, f := range facts {
+		if spelling, _ := spell(f.tokens); strings.Contains(" "+spelling, " "+wanted) {
+			return ""
+		}
+	}
+	return notInEvidence(c.text)
 }
 
 // unknownName finds a name that the evidence lacks, or one pieced together from the parts of others.

@@ -47,21 +47,22 @@ func TestThinPackets(t *testing.T) {
 		"The Oak Stool costs 55.":  "for Pine Stool, not for Oak Stool",
 		"The Pine Stool costs 40.": "for Oak Stool, not for Pine Stool",
 		"The Oak Stool costs 55 and the Pine Stool costs 40.": "for Pine Stool",
-		"It costs 45.":                                  "does not give 45",
-		"It costs $40.":                                 "currency as EUR",
-		"It costs 3.":                                   "another property",
-		"It weighs 3 lb.":                               "does not give 3 lb",
-		"It is 60 cm tall.":                             "for Pine Stool",
-		"The Oak Stool is green.":                       "for Pine Stool",
-		"The Oak Stool is rated 4.8.":                   "for Elm Joinery",
-		"It is made of walnut.":                         "walnut",
-		"It costs 40 and is waterproof.":                "waterproof",
-		"It is very popular.":                           "popular",
-		"It is foldable.":                               "as false",
-		"It is not in stock.":                           "opposite",
-		"The Pine Stool is in stock.":                   "opposite",
-		"The Birch Stool costs 40.":                     "Birch Stool",
-		"The site does not say, but it is probably 70.": "70",
+		"<strong>It costs 40.</strong>":                       "",
+		"It costs 45.":                                        "does not give 45",
+		"It costs $40.":                                       "currency as EUR",
+		"It costs 3.":                                         "another property",
+		"It weighs 3 lb.":                                     "does not give 3 lb",
+		"It is 60 cm tall.":                                   "for Pine Stool",
+		"The Oak Stool is green.":                             "for Pine Stool",
+		"The Oak Stool is rated 4.8.":                         "for Elm Joinery",
+		"It is made of walnut.":                               "walnut",
+		"It costs 40 and is waterproof.":                      "waterproof",
+		"It is very popular.":                                 "popular",
+		"It is foldable.":                                     "as false",
+		"It is not in stock.":                                 "opposite",
+		"The Pine Stool is in stock.":                         "opposite",
+		"The Birch Stool costs 40.":                           "Birch Stool",
+		"The site does not say, but it is probably 70.":       "70",
 	})
 	expect(t, "Who makes the Oak Stool?", shop, map[string]string{
 		"Elm Joinery":                      "",
@@ -88,6 +89,9 @@ func TestThinPackets(t *testing.T) {
 	expect(t, "What does the Teak Bench cost?", shop, map[string]string{"It costs 40.": "not about the question's subject"})
 	expect(t, "Is the Oak Stool foldable?", shop, map[string]string{"No.": "", "Yes.": "as false"})
 	expect(t, "Is the Oak Stool waterproof?", shop, map[string]string{"Yes": "waterproof", "No, it is not waterproof.": "waterproof"})
+	guides := []string{"Guide: inLanguage en; keywords doctrine 3; isFree true", "Doctrine: version 2", "Leitfaden: inLanguage de"}
+	expect(t, "What language is the Guide in?", guides, map[string]string{"en": "", "de": "not in the evidence", "doctrine 3": ""})
+	expect(t, "Is the Guide free?", guides, map[string]string{"true": "", "false": "as true"})
 	expect(t, "What does it cost?", nil, map[string]string{"It is cheap.": "no evidence"})
 }
 

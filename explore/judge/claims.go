@@ -4,12 +4,14 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"kgaudit/explore/search"
 )
 
 var (
-	// citationPattern matches what points at evidence, whose numbers and words claim nothing.
+	// citationPattern matches markup and what points at evidence, whose numbers and words claim nothing.
 	citationPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\[\d+(?:\s*[,–-]\s*\d+)*\]|\(?https?://[^\s<>]*[^\s<>.,;]|` +
+		return regexp.MustCompile(`(?i)</?[a-z][^<>]*>|\x1b\[[\d;]*m|\[\d+(?:\s*[,–-]\s*\d+)*\]|\(?https?://[^\s<>]*[^\s<>.,;]|` +
 			`\b(?:passages?|sources?|steps?|evidence|documents?|options?|methods?)\s*#?\d+(?:\s*(?:,|&|and|or|-|, and)\s*\d+)*\b|` +
 			`^\W*\d{1,2}[.)]\s|^\W*\d{1,2}[.)]$|\(\d\)|\*\*|\bout of (?:5|five|10)\b(?: stars)?|/5\b`)
 	})
@@ -34,22 +36,23 @@ type claim struct {
 func splitClaims(question, answer string) []claim {
 	var claims []claim
 	all := sentences(answer)
-	for _, sentence := range all {
+	for i, sentence := range all {
 		text := withoutAbstentions(citationPattern().ReplaceAllString(sentence, " "))
 		// A bare yes or no affirms or denies the question.
-		bare := strings.ToLower(strings.Trim(text, " .!"))
-		if len(all) == 1 && (bare == "yes" || bare == "no") {
+		if flag := flagValues[strings.ToLower(strings.Trim(text, " .!"))]; len(all) == 1 && (flag == 't' || flag == 'f') {
 			s := read(question)
-			s.denies = bare == "no"
-			for i := range s.words {
-				s.words[i].negated = s.denies
+			s.denies = flag == 'f'
+			for w := range s.words {
+				s.words[w].negated = s.denies
 			}
 			claims = append(claims, claim{s, sentence})
 			continue
 		}
 		s := read(text)
-		leadIn := strings.HasSuffix(sentence, ":") && len(s.figures) == 0
-		if !leadIn && !strings.HasSuffix(sentence, "?") && s.asserts() {
+		leadIn := strings.HasSuffix(sentence, ":") && len(s.figures) == 0 && i < len(all)-1
+		// An answer such as "en" or "second" is a claim, though its words would pass unnoticed in a sentence.
+		terse := len(all) == 1 && len(strings.Fields(text)) == 1 && len(search.Words(text)) > 0
+		if !leadIn && !strings.HasSuffix(sentence, "?") && (terse || s.asserts()) {
 			claims = append(claims, claim{s, sentence})
 		}
 	}

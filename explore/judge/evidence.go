@@ -50,11 +50,14 @@ type knowledge struct {
 
 const beginningLength = 5
 
+var flagValues = map[string]jsontext.Kind{"true": 't', "yes": 't', "false": 'f', "no": 'f', "none": 'f', "null": 'n'}
+
 var (
 	packetPattern = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?s)^(?:\[\d+\] )?([^\n]{1,200}?)(?: \([^()]*\))?: ([a-z][\w.]*:? .*)`)
 	})
 	fieldPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)^\s*([a-z][\w. ]{0,30}:|[a-z][\w.]*) (.*)`) })
+	labelMarks   = strings.NewReplacer("_", " ", ".", " ", ":", "")
 	camelHump    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\p{Ll})(\p{Lu})`) })
 )
 
@@ -133,20 +136,14 @@ func (k *knowledge) addRecord(text string) {
 }
 
 func (k *knowledge) addField(owner *entity, label, value string) {
-	label = strings.ToLower(splitHumps(strings.NewReplacer("_", " ", ".", " ", ":", "").Replace(label)))
-	flag, ok := map[string]jsontext.Kind{"true": 't', "yes": 't', "false": 'f', "no": 'f', "none": 'f', "null": 'n'}[strings.ToLower(value)]
+	label = strings.ToLower(labelMarks.Replace(camelHump().ReplaceAllString(label, "$1 $2")))
+	flag, ok := flagValues[strings.ToLower(value)]
 	if ok || value == "" {
 		k.add(&fact{statement: read(label), owner: owner, label: english().terms(label), flag: flag})
 		return
 	}
-	// A schema.org value such as https://schema.org/InStock reads as "In Stock".
-	if strings.HasSuffix(label, "availability") {
-		value = splitHumps(value[strings.LastIndex(value, "/")+1:])
-	}
 	k.addText(owner, label, value)
 }
-
-func splitHumps(text string) string { return camelHump().ReplaceAllString(text, "$1 $2") }
 
 func (k *knowledge) addText(owner *entity, label, text string) {
 	for _, sentence := range sentences(text) {

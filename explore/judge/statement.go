@@ -39,8 +39,11 @@ var tokenPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\d{4}-\d\d-\d\d|\d+(?:[.,:]\d+)*|\.\d+\b|(?i:[ap]\.m\b\.?)|[\pL\pM]+(?:['’]\pL+)?|\S`)
 })
 
+// stockTerms spells out the schema.org values that answers put in their own words.
+var stockTerms = strings.NewReplacer("https://schema.org/", "", "http://schema.org/", "", "InStock", "in stock", "OutOfStock", "out of stock")
+
 func tokenise(text string) []token {
-	text = norm.NFKC.String(text)
+	text = stockTerms.Replace(norm.NFKC.String(text))
 	var tokens []token
 	end := -1
 	for _, span := range tokenPattern().FindAllStringIndex(text, -1) {

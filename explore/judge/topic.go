@@ -85,7 +85,10 @@ type clause struct {
 
 // clauses also gives the terms of the names that it set apart.
 func (t *topic) clauses(c *claim) ([]clause, map[string]bool) {
-	mentions := t.k.mentions(c.statement)
+	// An entity called Doctrine is not meant by every "doctrine".
+	mentions := slices.DeleteFunc(t.k.mentions(c.statement), func(m mention) bool {
+		return !strings.Contains(m.entity.name, " ") && capitalised(m.entity.name) && !capitalised(c.tokens[m.from].text)
+	})
 	byNumber := map[int]*clause{}
 	names := map[string]bool{}
 	place := func(at, number int) (part *clause, inName bool) {
@@ -133,6 +136,9 @@ func (t *topic) follow(c claim) (facts []*fact, names map[string]bool, fault str
 		return t.k.facts, nil, ""
 	}
 	parts, names := t.clauses(&c)
+	if len(parts) == 0 {
+		parts = []clause{{claim: &c}}
+	}
 	spokenOf := map[*entity]bool{}
 	for _, part := range parts {
 		fault = cmp.Or(fault, t.settle(part))

@@ -171,6 +171,7 @@ func TestOutcomes(t *testing.T) {
 		"always busy":      {script{llmtest.Fail(429, "slow down")}, Failed, retries + 1},
 		"wait of a day":    {script{{Status: 429, Header: map[string]string{"Retry-After": "86400"}}}, Failed, 1},
 		"told not to":      {script{{Status: 502, Header: map[string]string{"X-Should-Retry": "false"}, Body: "<html>"}}, Failed, 1},
+		"not implemented":  {script{llmtest.Fail(501, "not supported")}, Failed, 1},
 		"prompt too long":  {script{llmtest.Fail(400, "max_tokens exceeds the context")}, Failed, 1},
 		"objects for ever": {script{llmtest.Fail(400, "temperature seed schema max_tokens")}, Failed, 5},
 		"proxy's page":     {script{{Body: "<html>Sign in</html>"}}, Failed, 1},

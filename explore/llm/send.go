@@ -69,7 +69,8 @@ func (c *Client) post(ctx context.Context, path string, body []byte) response {
 			return nil, err
 		}
 		last = response{status: reply.StatusCode, body: content}
-		if last.outOfQuota() || last.objects() {
+		// llama.cpp answers 501 when it was started without embeddings.
+		if last.outOfQuota() || last.objects() || last.status == http.StatusNotImplemented {
 			giveUp()
 		}
 		reply.Body = io.NopCloser(bytes.NewReader(content))
