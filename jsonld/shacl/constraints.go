@@ -181,7 +181,7 @@ func relation(name string) (words string, holds func(a, b xsd.Value) bool) {
 		words, high = "at most", 0
 	}
 	return words, func(a, b xsd.Value) bool {
-		order, ok := xsd.Compare(a, b)
+		order, ok := xsd.Compare(&a, &b)
 		return ok && low <= order && order <= high
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
+	"sync"
 
 	"kgaudit/jsonld/rdf"
 	"kgaudit/jsonld/store"
@@ -70,7 +70,7 @@ type visit struct {
 }
 
 func newValidation(ctx context.Context, data *store.Store) *validation {
-	v := &validation{ctx: ctx, data: data, terms: data.Scratch(), verdicts: map[visit]bool{}}
+	v := &validation{ctx: ctx, data: data, terms: data.Scratch(), values: make([]rdf.ID, 0, 32), verdicts: map[visit]bool{}}
 	v.typeID, v.subclassID = data.Lookup(rdf.NewIRI(rdfType)), data.Lookup(rdf.NewIRI(rdf.RDFS+"subClassOf"))
 	v.walker = store.Walker{Store: data, Proceed: v.proceed}
 	return v
@@ -135,6 +135,18 @@ func (v *validation) match(subject rdf.ID, property rdf.Term, object rdf.ID) []r
 
 func (v *validation) value(id rdf.ID) xsd.Value { return xsd.Of(v.terms.Term(id)) }
 
+// schemaParents gives the direct supertypes of schema.org's types, by IRI.
+var schemaParents = sync.OnceValue(func() map[string][]string {
+	parents := make(map[string][]string, len(vocab.Types()))
+	for _, name := range vocab.Types() {
+		iri := rdf.Schema + name
+		for _, parent := range vocab.Parents(name) {
+			parents[iri] = append(parents[iri], rdf.Schema+parent)
+		}
+	}
+	return parents
+})
+
 // anyClass reports whether one of a node's types or their supertypes passes.
 // Supertypes come from schema.org and from rdfs:subClassOf in the data.
 func (v *validation) anyClass(node rdf.ID, passes func(class string) bool) bool {
@@ -154,10 +166,8 @@ func (v *validation) anyClass(node rdf.ID, passes func(class string) bool) bool 
 		if passes(classes[i]) {
 			return true
 		}
-		if name, ok := strings.CutPrefix(classes[i], rdf.Schema); ok {
-			for _, parent := range vocab.Parents(name) {
-				add(rdf.Schema + parent)
-			}
+		for _, parent := range schemaParents()[classes[i]] {
+			add(parent)
 		}
 		if v.subclassID == 0 {
 			continue

@@ -118,7 +118,7 @@ func (r *run) addValue(a *aggregate, t *tally, id rdf.ID) {
 	value := r.value(id)
 	switch a.name {
 	case "SUM", "AVG":
-		t.addNumber(value)
+		t.addNumber(&value)
 	case "GROUP_CONCAT":
 		if t.count++; t.count > 1 {
 			t.text = append(t.text, a.separator...)
@@ -135,7 +135,7 @@ func (r *run) addValue(a *aggregate, t *tally, id rdf.ID) {
 }
 
 // addNumber keeps track of rounding, so that many prices add up to the cent.
-func (t *tally) addNumber(value xsd.Value) {
+func (t *tally) addNumber(value *xsd.Value) {
 	t.count++
 	t.failed = t.failed || !value.IsNumber()
 	t.kind = max(t.kind, value.Kind)

@@ -7,8 +7,16 @@ import (
 	"kgaudit/jsonld/xsd"
 )
 
-// evaluator gives an expression's value for the current row. An error is the zero Value.
-type evaluator func() xsd.Value
+// evaluator gives an expression's value for the current row, or the zero Value
+// for an error. The value is good until the next call, and must not be changed:
+// copying values took more time than computing them.
+type evaluator func() *xsd.Value
+
+// These values are shared by all evaluators.
+var (
+	failure = &xsd.Value{}
+	yes, no = new(xsd.NewBoolean(true)), new(xsd.NewBoolean(false))
+)
 
 // identifier is evaluator for callers that need the value's id.
 func (p *planner) identifier(e *expression) func() rdf.ID {
@@ -16,52 +24,58 @@ func (p *planner) identifier(e *expression) func() rdf.ID {
 		return func() rdf.ID { return row[v] }
 	}
 	value := p.evaluator(e)
-	return func() rdf.ID { return p.idOf(value()) }
+	return func() rdf.ID { return p.idOf(*value()) }
 }
 
 func (p *planner) evaluator(e *expression) evaluator {
-	row := p.row
+	row, result := p.row, new(xsd.Of(e.term))
 	switch {
 	case e.variable != 0:
-		return func() xsd.Value { return p.value(row[e.variable]) }
+		return func() *xsd.Value {
+			*result = xsd.Of(p.terms.Term(row[e.variable]))
+			return result
+		}
 	case e.exists != nil:
 		return p.exists(e.exists)
 	case e.name == "":
-		constant := xsd.Of(e.term)
-		return func() xsd.Value { return constant }
+		return func() *xsd.Value { return result }
 	case e.name == "BOUND":
-		return func() xsd.Value { return xsd.NewBoolean(row[e.arguments[0].variable] != 0) }
+		return func() *xsd.Value { return boolean(row[e.arguments[0].variable] != 0, true) }
 	case e.name == "STR" && e.arguments[0].variable != 0:
 		// The text of a term is there without parsing its number or date.
-		return func() xsd.Value {
+		result.Kind = xsd.String
+		return func() *xsd.Value {
 			term := p.terms.Term(row[e.arguments[0].variable])
-			if term.Kind != rdf.IRI && term.Kind != rdf.Literal {
-				return xsd.Value{}
+			if result.Text = term.Value; term.Kind != rdf.IRI && term.Kind != rdf.Literal {
+				return failure
 			}
-			return xsd.NewString(term.Value)
+			return result
 		}
 	}
 	arguments := make([]evaluator, len(e.arguments))
 	for i, argument := range e.arguments {
 		arguments[i] = p.evaluator(argument)
 	}
-	if operator := p.operator(e.name, arguments); operator != nil {
+	if operator := p.operator(e.name, arguments, result); operator != nil {
 		return operator
 	}
 	apply, values := functions()[e.name].apply, make([]xsd.Value, len(arguments))
-	return func() xsd.Value {
+	return func() *xsd.Value {
 		const bytesInAStep = 32
 		bytes := 0
 		for i, argument := range arguments {
-			if values[i] = argument(); values[i].Kind == xsd.None {
-				return xsd.Value{}
+			value := argument()
+			if value.Kind == xsd.None {
+				return failure
 			}
-			bytes += len(values[i].Text)
+			values[i] = *value
+			bytes += len(value.Text)
 		}
 		if !p.fits(bytes) || !p.spend(1+bytes/bytesInAStep) {
-			return xsd.Value{}
+			return failure
 		}
-		return apply(p.run, values)
+		*result = apply(p.run, values)
+		return result
 	}
 }
 
@@ -70,53 +84,56 @@ func (p *planner) exists(g *pattern) evaluator {
 	p.outer = p.maybe
 	search := p.plan(g)(func() bool { return false })
 	p.scope = before
-	return func() xsd.Value { return xsd.NewBoolean(!search()) }
+	return func() *xsd.Value { return boolean(!search(), true) }
 }
 
 // operator returns nil for the name of an ordinary function.
-func (r *run) operator(name string, arguments []evaluator) evaluator {
+func (r *run) operator(name string, arguments []evaluator, result *xsd.Value) evaluator {
 	switch name {
 	case "||", "&&":
-		return func() xsd.Value {
-			return r.decide(name == "||", arguments, truthOf)
-		}
+		decisive := name == "||"
+		return func() *xsd.Value { return r.decide(decisive, arguments, truthOf) }
 	case "IN":
-		return func() xsd.Value {
+		return func() *xsd.Value {
 			sought := arguments[0]()
-			return r.decide(true, arguments[1:], func(member xsd.Value) (bool, bool) { return equal(sought, member) })
+			return r.decide(true, arguments[1:], func(member *xsd.Value) (bool, bool) { return equal(sought, member) })
 		}
 	case "!":
-		return func() xsd.Value {
+		return func() *xsd.Value {
 			truth, ok := truthOf(arguments[0]())
 			return boolean(!truth, ok)
 		}
 	case "=", "!=":
 		wanted := name == "="
-		return func() xsd.Value {
+		return func() *xsd.Value {
 			same, ok := equal(arguments[0](), arguments[1]())
 			return boolean(same == wanted, ok)
 		}
 	case "<", "<=", ">", ">=":
 		holds := [3]bool{name[0] == '<', len(name) == 2, name[0] == '>'}
-		return func() xsd.Value {
+		return func() *xsd.Value {
 			a, b := arguments[0](), arguments[1]()
 			order, ok := xsd.Compare(a, b)
 			// Only NaN makes numbers unordered, and every comparison with it is false.
 			return boolean(ok && holds[order+1], ok || a.IsNumber() && b.IsNumber())
 		}
 	case "+", "-", "*", "/":
-		return func() xsd.Value { return arithmetic(name[0], arguments[0](), arguments[1]()) }
+		return func() *xsd.Value {
+			*result = arithmetic(name[0], arguments[0](), arguments[1]())
+			return result
+		}
 	case "IF":
-		return func() xsd.Value {
+		return func() *xsd.Value {
 			if truth, ok := truthOf(arguments[0]()); truth {
 				return arguments[1]()
 			} else if ok {
 				return arguments[2]()
 			}
-			return xsd.Value{}
+			return failure
 		}
 	case "COALESCE":
-		return func() (value xsd.Value) {
+		return func() *xsd.Value {
+			value := failure
 			for i := 0; i < len(arguments) && value.Kind == xsd.None && r.spend(1); i++ {
 				value = arguments[i]()
 			}
@@ -127,29 +144,32 @@ func (r *run) operator(name string, arguments []evaluator) evaluator {
 }
 
 // decide gives the decisive truth if any argument has it, even where others are in error.
-func (r *run) decide(decisive bool, arguments []evaluator, test func(xsd.Value) (truth, ok bool)) xsd.Value {
+func (r *run) decide(decisive bool, arguments []evaluator, test func(*xsd.Value) (truth, ok bool)) *xsd.Value {
 	allKnown := r.spend(len(arguments))
 	for _, argument := range arguments {
 		truth, ok := test(argument())
 		if ok && truth == decisive {
-			return xsd.NewBoolean(decisive)
+			return boolean(decisive, true)
 		}
 		allKnown = allKnown && ok
 	}
 	return boolean(!decisive, allKnown)
 }
 
-func boolean(truth, ok bool) xsd.Value {
-	if !ok {
-		return xsd.Value{}
+func boolean(truth, ok bool) *xsd.Value {
+	switch {
+	case !ok:
+		return failure
+	case truth:
+		return yes
 	}
-	return xsd.NewBoolean(truth)
+	return no
 }
 
 func integer(n int) xsd.Value { return xsd.NewNumber(xsd.Integer, float64(n)) }
 
 // truthOf returns the effective boolean value, if there is one.
-func truthOf(v xsd.Value) (truth, ok bool) {
+func truthOf(v *xsd.Value) (truth, ok bool) {
 	if v.Kind == xsd.Boolean || v.IsNumber() {
 		return v.Number != 0 && !math.IsNaN(v.Number), true
 	}
@@ -157,19 +177,19 @@ func truthOf(v xsd.Value) (truth, ok bool) {
 }
 
 // equal cannot tell where a literal's datatype is unknown and its text differs.
-func equal(a, b xsd.Value) (same, ok bool) {
+func equal(a, b *xsd.Value) (same, ok bool) {
 	if a.Kind == xsd.None || b.Kind == xsd.None {
 		return false, false
 	}
-	if order, comparable := xsd.Compare(a, b); comparable || a.IsNumber() && b.IsNumber() {
-		return comparable && order == 0, true
+	if order, ordered := xsd.Compare(a, b); ordered || a.IsNumber() && b.IsNumber() {
+		return ordered && order == 0, true
 	}
 	same = a.Kind == b.Kind && a.Text == b.Text && a.Tag == b.Tag
-	typed := func(v xsd.Value) bool { return v.IsLiteral() && v.Kind != xsd.LanguageString }
-	return same, same || !typed(a) || !typed(b) || max(a.Kind, b.Kind) < xsd.Malformed
+	typed := func(k xsd.Kind) bool { return k.IsLiteral() && k != xsd.LanguageString }
+	return same, same || !typed(a.Kind) || !typed(b.Kind) || max(a.Kind, b.Kind) < xsd.Malformed
 }
 
-func arithmetic(operator byte, a, b xsd.Value) xsd.Value {
+func arithmetic(operator byte, a, b *xsd.Value) xsd.Value {
 	if !a.IsNumber() || !b.IsNumber() {
 		return xsd.Value{}
 	}
@@ -179,10 +199,11 @@ func arithmetic(operator byte, a, b xsd.Value) xsd.Value {
 		return xsd.NewNumber(kind, a.Number*b.Number)
 	case '/':
 		return xsd.NewNumber(max(kind, xsd.Decimal), a.Number/b.Number)
-	case '-':
-		b.Number = -b.Number
 	}
 	sum := a.Number + b.Number
+	if operator == '-' {
+		sum = a.Number - b.Number
+	}
 	if larger := max(math.Abs(a.Number), math.Abs(b.Number)); kind == xsd.Decimal && 1e-6 < larger && larger < 1e14 {
 		// Digits beyond the operands' precision are noise, as in 19.99 - 19.98.
 		scale := math.Pow10(14 - int(math.Floor(math.Log10(larger))))

@@ -49,7 +49,7 @@ var functions = sync.OnceValue(func() map[string]function {
 			return provided(text.Kind == xsd.String && tag.Kind == xsd.String && tag.Text != "", tagged)
 		}),
 		"LANGMATCHES": binary(func(tag, in xsd.Value) xsd.Value {
-			return boolean(xsd.LanguageMatches(tag.Text, in.Text), tag.Kind == xsd.String && in.Kind == xsd.String)
+			return *boolean(xsd.LanguageMatches(tag.Text, in.Text), tag.Kind == xsd.String && in.Kind == xsd.String)
 		}),
 
 		"STRLEN":    unary(func(v xsd.Value) xsd.Value { return provided(v.IsString(), integer(utf8.RuneCountInString(v.Text))) }),
@@ -153,7 +153,7 @@ func cast(v xsd.Value, kind xsd.Kind, datatype string) xsd.Value {
 	const dateLength = len(time.DateOnly)
 	switch fromNumber := v.IsNumber() || v.Kind == xsd.Boolean; {
 	case fromNumber && kind == xsd.Boolean:
-		return boolean(truthOf(v))
+		return *boolean(truthOf(&v))
 	case v.Kind == xsd.Integer && kind == xsd.Integer && math.Abs(v.Number) >= xsd.ExactBelow:
 		return xsd.Typed(v.Text, datatype)
 	case fromNumber && kind == xsd.Integer:

@@ -31,7 +31,7 @@ func (p *planner) resolve(triples []triple) []*resolved {
 
 // cheapest picks the pattern that is likely to give the fewest rows for each row so far.
 func (p *planner) cheapest(patterns []*resolved, filters []*expression) (best int) {
-	if len(patterns) == 1 {
+	if !p.spend(len(patterns)) || len(patterns) == 1 {
 		return 0
 	}
 	var filtered variables

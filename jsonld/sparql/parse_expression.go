@@ -166,6 +166,7 @@ func (p *parser) function(name string, start int) *expression {
 	}
 	if name == "REGEX" || name == "REPLACE" {
 		// The flags come last. A pattern that could never work is refused, not left to match nothing.
+		p.countPattern()
 		var flags string
 		if len(arguments) == f.most {
 			flags = arguments[f.most-1].term.Value

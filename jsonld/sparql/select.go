@@ -164,7 +164,7 @@ func sortOrder(a, b *xsd.Value) int {
 	case kind <= xsd.String:
 		return cmp.Or(strings.Compare(a.Text, b.Text), strings.Compare(a.Tag, b.Tag))
 	}
-	if order, ok := xsd.Compare(*a, *b); ok {
+	if order, ok := xsd.Compare(a, b); ok {
 		return order
 	}
 	return cmp.Compare(a.Number, b.Number)

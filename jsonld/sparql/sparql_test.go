@@ -65,6 +65,11 @@ var examples = map[string]string{
 	`SELECT (REPLACE("né-né", "(\\w+)-", "$1x") AS ?a) (SUBSTR("名古屋", 2, 1) AS ?b) (UCASE("ß") AS ?c) {}`:          "néxné 古 SS",
 	`CONSTRUCT { ?b :sells [] . ?x :bad ?b } { :tea :brand ?b; :price ?x }`:                                        "acme sells new0",
 	`CONSTRUCT WHERE { :jam :price ?x }`:                                                                           "jam price 5",
+	`SELECT ?p { ?p :price [] GRAPH ?g { :tea :price [] FILTER NOT EXISTS { ?p :brand [] } } }`:                    "",
+	`SELECT ?n { ?p :price 5 { SELECT ?p (COUNT(*) AS ?n) { [] :price [] } GROUP BY ?p } }`:                        "3",
+	`SELECT ?g { GRAPH ?g { :tea (:next|:next)+ :jam } }`:                                                          "urn:graph:a",
+	`SELECT ?x { :tea :next|:next ?x }`:                                                                            "jam|jam",
+	`SELECT (0 / 2.5 AS ?a) (false < true AS ?b) (:x <= :x AS ?c) (xsd:decimal(" 2.5") AS ?d) {}`:                  "0 true - 2.5",
 	`DESCRIBE ?b { :tea :brand ?b }`:                                                                               "acme name Acme",
 }
 
@@ -191,8 +196,8 @@ func BenchmarkGroupWithFilter(b *testing.B) {
 	for _, records := range []int{1000, 100_000} {
 		var text strings.Builder
 		for i := range records {
-			fmt.Fprintf(&text, `:a%d a schema:Article; schema:name "Article %[1]d"; schema:author :p%d; schema:datePublished "%d-%02d-01"^^schema:Date; :words %d .`,
-				i, i%37, 2021+i%4, 1+i%12, i%900)
+			fmt.Fprintf(&text, `:a%d a schema:Article; schema:name "Article %[1]d"; schema:author :p%d; schema:datePublished "%d-%02d-%02d"^^schema:Date; :words %d .`,
+				i, i%37, 2021+i%4, 1+i/4%12, 1+i%27, i%900)
 		}
 		data := storetest.Turtle(b, prefixes+text.String())
 		for name, filter := range map[string]string{

@@ -15,13 +15,13 @@ func withText(v xsd.Value, text string) xsd.Value {
 }
 
 // searchable reports whether one string may be sought in another.
-func searchable(text, sought xsd.Value) bool {
+func searchable(text, sought *xsd.Value) bool {
 	return text.IsString() && (sought.Kind == xsd.String || sought.Kind == text.Kind && sought.Tag == text.Tag)
 }
 
 func textTest(test func(text, sought string) bool) function {
 	return function{2, 2, func(_ *run, a []xsd.Value) xsd.Value {
-		return boolean(test(a[0].Text, a[1].Text), searchable(a[0], a[1]))
+		return *boolean(test(a[0].Text, a[1].Text), searchable(&a[0], &a[1]))
 	}}
 }
 
@@ -30,9 +30,9 @@ func cut(side int) function {
 	return binary(func(text, sought xsd.Value) xsd.Value {
 		before, after, found := strings.Cut(text.Text, sought.Text)
 		if !found {
-			return provided(searchable(text, sought), xsd.NewString(""))
+			return provided(searchable(&text, &sought), xsd.NewString(""))
 		}
-		return provided(searchable(text, sought), withText(text, [2]string{before, after}[side]))
+		return provided(searchable(&text, &sought), withText(text, [2]string{before, after}[side]))
 	})
 }
 
@@ -111,7 +111,7 @@ func (r *run) pattern(text, source xsd.Value, optionalFlags []xsd.Value) *xsd.Pa
 
 func regex(r *run, a []xsd.Value) xsd.Value {
 	pattern := r.pattern(a[0], a[1], a[2:])
-	return boolean(pattern != nil && pattern.MatchString(a[0].Text), pattern != nil)
+	return *boolean(pattern != nil && pattern.MatchString(a[0].Text), pattern != nil)
 }
 
 func replace(r *run, a []xsd.Value) xsd.Value {

@@ -44,7 +44,7 @@ type Value struct {
 	Tag string
 	// Number is a number, 0 or 1 for a boolean, or a moment's Unix time.
 	Number float64
-	Kind   Kind
+	Kind
 	// zoneSeconds is how far a moment's zone is ahead of UTC.
 	zoneSeconds int32
 }
@@ -76,6 +76,12 @@ func Of(term rdf.Term) Value {
 func Typed(text, datatype string) Value {
 	if datatype == "" {
 		return NewString(text)
+	}
+	if datatype == rdf.XSD+"integer" {
+		// The commonest datatype is worth a short cut.
+		if number, err := strconv.Atoi(text); err == nil {
+			return Value{Kind: Integer, Text: text, Tag: datatype, Number: float64(number)}
+		}
 	}
 	v := Value{Kind: Other, Text: text, Tag: datatype}
 	name, ok := strings.CutPrefix(datatype, rdf.XSD)
@@ -193,14 +199,14 @@ func NewNumber(kind Kind, number float64) Value {
 	return Value{Kind: kind, Number: number, Tag: datatypes[kind]}
 }
 
-// IsNumber reports whether the value is a well-formed number.
-func (v Value) IsNumber() bool { return Integer <= v.Kind && v.Kind <= Double }
+// IsNumber reports whether the kind is a well-formed number.
+func (k Kind) IsNumber() bool { return Integer <= k && k <= Double }
 
-// IsString reports whether the value is a string, with or without a language.
-func (v Value) IsString() bool { return v.Kind == String || v.Kind == LanguageString }
+// IsString reports whether the kind is a string, with or without a language.
+func (k Kind) IsString() bool { return k == String || k == LanguageString }
 
-// IsLiteral reports whether the value is a literal.
-func (v Value) IsLiteral() bool { return v.Kind >= String }
+// IsLiteral reports whether the kind is a literal.
+func (k Kind) IsLiteral() bool { return k >= String }
 
 // Datatype returns a literal's datatype, the implied ones of strings included.
 func (v Value) Datatype() string {
@@ -242,12 +248,12 @@ func (v Value) Term() rdf.Term {
 }
 
 // Compare orders two values as SPARQL's < does, and reports whether they can be ordered.
-func Compare(a, b Value) (order int, ok bool) {
+func Compare(a, b *Value) (order int, ok bool) {
 	switch {
 	case a.IsNumber() && b.IsNumber():
 		kind := max(a.Kind, b.Kind)
 		if kind == Float {
-			a.Number, b.Number = float64(float32(a.Number)), float64(float32(b.Number))
+			return cmp.Compare(float32(a.Number), float32(b.Number)), !math.IsNaN(a.Number) && !math.IsNaN(b.Number)
 		}
 		if a.Number == b.Number && kind == Integer && math.Abs(a.Number) >= ExactBelow {
 			// Long identifiers can differ in digits that a float64 drops.

@@ -38,11 +38,11 @@ func TestCompare(t *testing.T) {
 		{typed("9007199254740993", "integer"), typed("9007199254740992", "long"), 1},
 		{typed("2024-01-01T08:00:00+09:00", "dateTime"), typed("2023-12-31T23:00:00Z", "dateTime"), 0},
 	} {
-		if got, ok := Compare(c.a, c.b); !ok || got != c.want {
+		if got, ok := Compare(&c.a, &c.b); !ok || got != c.want {
 			t.Errorf("%v against %v: got %d, %v", c.a, c.b, got, ok)
 		}
 	}
-	if _, ok := Compare(NewString("1"), typed("1", "integer")); ok {
+	if _, ok := Compare(new(NewString("1")), new(typed("1", "integer"))); ok {
 		t.Error("a string was ordered against a number")
 	}
 }

@@ -34,8 +34,9 @@ func IsAbsolute(iri string) bool { return schemeOf(iri) != "" }
 
 // schemeOf returns the scheme with its colon, or nothing.
 func schemeOf(iri string) string {
-	if i := strings.IndexAny(iri, ":/?#"); i > 0 && iri[i] == ':' {
-		return iri[:i+1]
+	name := span(iri, func(c rune) bool { return isTagChar(c) || c == '+' || c == '.' })
+	if name != "" && isNameStart(rune(name[0])) && strings.HasPrefix(iri[len(name):], ":") {
+		return iri[:len(name)+1]
 	}
 	return ""
 }
