@@ -36,8 +36,8 @@ func New(terms *rdf.Dictionary, quads []rdf.Quad) *Store {
 }
 
 // FromDataset returns what a strict consumer gets from a site: the statements
-// of its valid blocks, in one named graph a page. A graph file keeps the named
-// graphs that it has.
+// of the valid blocks in its raw HTML, in one named graph a page. A graph file
+// keeps the named graphs that it has.
 func FromDataset(dataset *jsonld.Dataset) *Store {
 	terms := dataset.Terms.Extend()
 	var quads []rdf.Quad
@@ -54,14 +54,14 @@ func FromDataset(dataset *jsonld.Dataset) *Store {
 	return New(terms, quads)
 }
 
-// FromDocument returns the statements of one page's valid blocks.
+// FromDocument returns what a strict consumer gets from one page.
 func FromDocument(terms *rdf.Dictionary, document jsonld.Document) *Store {
 	return New(terms, appendValid(nil, document))
 }
 
 func appendValid(quads []rdf.Quad, document jsonld.Document) []rdf.Quad {
-	for _, block := range document.Blocks {
-		if block.Status == jsonld.Valid {
+	for i, block := range document.Blocks {
+		if block.Status == jsonld.Valid && !document.Page.Blocks[i].Rendered {
 			quads = append(quads, block.Quads...)
 		}
 	}

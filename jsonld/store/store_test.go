@@ -56,8 +56,8 @@ func TestMatchEqualsAScan(t *testing.T) {
 func TestDatasetGivesEachPageAGraphOfItsValidBlocks(t *testing.T) {
 	shared, broken := []rdf.Quad{{Subject: 1, Predicate: 2, Object: 3}}, []rdf.Quad{{Subject: 3, Predicate: 2, Object: 1}}
 	dataset := &jsonld.Dataset{Terms: numbered(3), Documents: []jsonld.Document{
-		{Page: &page.Page{URL: "1"}, Blocks: []jsonld.Block{{Quads: shared}, {Status: jsonld.Recovered, Quads: broken}}},
-		{Page: &page.Page{URL: "new"}, Blocks: []jsonld.Block{{Quads: shared}}},
+		{Page: &page.Page{URL: "1", Blocks: make([]page.Block, 2)}, Blocks: []jsonld.Block{{Quads: shared}, {Status: jsonld.Recovered, Quads: broken}}},
+		{Page: &page.Page{URL: "new", Blocks: []page.Block{{}, {Rendered: true}}}, Blocks: []jsonld.Block{{Quads: shared}, {Quads: broken}}},
 	}}
 	s := FromDataset(dataset)
 	if got := s.Match(0, 0, 0); !slices.Equal(got, shared) {
@@ -73,5 +73,20 @@ func TestDatasetGivesEachPageAGraphOfItsValidBlocks(t *testing.T) {
 	dataset.Terms.Intern(later)
 	if scratch := s.Scratch(); scratch.Intern(later) != 5 || scratch.Term(5) != later || s.Lookup(later) != 0 {
 		t.Error("a term added to the dataset later was confused with a page's name")
+	}
+}
+
+func BenchmarkIndex(b *testing.B) {
+	for _, size := range []int{500_000, 5_000_000} {
+		random, terms := rand.New(rand.NewPCG(1, 2)), numbered(size/5)
+		quads := make([]rdf.Quad, size)
+		for i := range quads {
+			quads[i] = rdf.Quad{Subject: rdf.ID(1 + i/10), Predicate: rdf.ID(1 + random.IntN(40)), Object: rdf.ID(1 + random.IntN(size/5))}
+		}
+		b.Run(strconv.Itoa(size), func(b *testing.B) {
+			for b.Loop() {
+				New(terms, quads).Match(0, 1, 0)
+			}
+		})
 	}
 }
