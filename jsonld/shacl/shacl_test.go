@@ -128,3 +128,28 @@ func FuzzShapes(f *testing.F) {
 		}
 	})
 }
+
+func TestClassesAsShapesAndPairsOfProperties(t *testing.T) {
+	data := load(t, `:ok a :Stay; :from 1; :to 2 . :same a :Stay; :from 2; :to 2 . :late a :Stay; :from 3; :to 2, 4 . :odd a :Stay; :from "x"; :to 2 .`)
+	for constraint, want := range map[string]string{"lessThan": "same late odd", "lessThanOrEquals": "late odd"} {
+		var got []string
+		for _, r := range validate(t, `:Stay a rdfs:Class, sh:NodeShape; sh:property [ sh:path :from; sh:`+constraint+` :to ] .`, data) {
+			got = append(got, strings.TrimPrefix(r.Focus.Value, "http://e/"))
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s: got %v, want %s", constraint, got, want)
+		}
+	}
+}
+
+func TestTheManualsExampleWorks(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/shapes.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, example, _ := strings.Cut(string(manual), "```turtle")
+	example, _, _ = strings.Cut(example, "```")
+	if results := validate(t, example, load(t, `:x a s:Product; s:offers [ s:priceCurrency "USD" ] .`)); len(results) != 2 {
+		t.Errorf("got %v", results)
+	}
+}

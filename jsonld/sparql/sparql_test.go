@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -214,6 +215,19 @@ func BenchmarkGroupWithFilter(b *testing.B) {
 					}
 				}
 			})
+		}
+	}
+}
+
+func TestTheManualsExamplesFindSomething(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/sparql.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	data := storetest.Turtle(t, prefixes+`:x a schema:Product; schema:name "X"; schema:author :x; schema:datePublished "2024-05-01"^^schema:Date .`)
+	for _, block := range strings.Split(string(manual), "```sparql")[1:] {
+		if example, _, _ := strings.Cut(block, "```"); len(mustAnswer(t, data, example).Rows) != 1 {
+			t.Errorf("no row from %s", example)
 		}
 	}
 }

@@ -229,7 +229,7 @@ func (v Value) Lexical() string {
 	case math.IsInf(v.Number, -1):
 		return "-INF"
 	}
-	return strconv.FormatFloat(v.Number, 'f', -1, v.Kind.bits())
+	return strconv.FormatFloat(v.Number, 'f', -1, v.bits())
 }
 
 // Term returns the term that stands for the value.
