@@ -26,6 +26,14 @@ func TestSpellingsOfOneThingShareTerms(t *testing.T) {
 	}
 }
 
+func TestKey(t *testing.T) {
+	for name, want := range map[string]string{"Café™ No. 5!": "cafe no 5", "栄の 店10選": "栄 の 店 10 選", "栄の店 10選": "栄 の 店 10 選"} {
+		if got := search.Key(name); got != want {
+			t.Errorf("%q gives %q, want %q", name, got, want)
+		}
+	}
+}
+
 func TestTerms(t *testing.T) {
 	for text, want := range map[string]string{
 		"What is it?": "",

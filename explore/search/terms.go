@@ -35,7 +35,27 @@ func Words(text string) []string {
 }
 
 // Key returns a form in which two spellings of one name are equal.
-func Key(name string) string { return strings.Join(Words(name), " ") }
+// Its words are parted by spaces, and a character of a script without spaces
+// is a word, so that a space put among those changes nothing.
+func Key(name string) string {
+	key := make([]byte, 0, len(name)+8)
+	add := func(word string) { key = append(append(key, ' '), word...) }
+	scan(name, func(word []byte, written shape) {
+		first, size := utf8.DecodeRune(word)
+		if !unspaced(first) {
+			add(unaccented(string(word)))
+			return
+		}
+		// Only the first pair of a run brings two new characters.
+		if written&afterMark != 0 {
+			add(string(word[:size]))
+		}
+		if len(word) > size {
+			add(string(word[size:]))
+		}
+	})
+	return strings.TrimPrefix(string(key), " ")
+}
 
 // shape is how a word was written.
 type shape uint8
@@ -49,7 +69,8 @@ const (
 
 // scan calls yield with each word in lower case, valid only during the call.
 func scan(text string, yield func(word []byte, written shape)) {
-	text = norm.NFKC.String(text)
+	// NFKC would make letters of the sign, and join them to the word before.
+	text = norm.NFKC.String(strings.ReplaceAll(text, "™", " "))
 	word := make([]byte, 0, 32)
 	written := afterMark
 	for i := 0; i < len(text); {
@@ -93,19 +114,20 @@ func scan(text string, yield func(word []byte, written shape)) {
 // scanPairs yields the pairs in the run of unspaced characters that starts the
 // text, or its only character, and returns the run's length.
 func scanPairs(text string, buffer []byte, yield func([]byte, shape)) int {
-	previous, end := 0, 0
+	previous, end, written := 0, 0, afterMark
 	for end < len(text) {
 		r, size := utf8.DecodeRuneInString(text[end:])
 		if !unspaced(r) {
 			break
 		}
 		if end > 0 {
-			yield(append(buffer, text[previous:end+size]...), 0)
+			yield(append(buffer, text[previous:end+size]...), written)
+			written = 0
 		}
 		previous, end = end, end+size
 	}
 	if previous == 0 {
-		yield(append(buffer, text[:end]...), 0)
+		yield(append(buffer, text[:end]...), written)
 	}
 	return end
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"kgaudit/explore/search"
 	"kgaudit/jsonld/graph"
 )
 
@@ -30,10 +29,10 @@ func undecided() conclusion {
 // fromSubjects answers from the entities that the question names, and no others.
 func (s *state) fromSubjects() conclusion {
 	best := undecided()
-	if s.fit < confident || len(s.subjects) == 0 {
+	// A quoted name that fits in part is worth a look, though not an answer.
+	if len(s.subjects) == 0 || s.fit < confident && (!s.quoted || s.fit < confident/4) {
 		return best
 	}
-	best.Subject = s.subjects[0]
 	var needs []Step
 	var disputed bool
 	for _, subject := range s.subjects {
@@ -53,7 +52,12 @@ func (s *state) fromSubjects() conclusion {
 	}
 	best.confidence *= s.fit
 	best.needs = needs
+	if best.Text == "" {
+		best.Subject = s.subjects[0]
+	}
 	switch {
+	case s.fit < confident:
+		best.Subject, best.note = graph.None, "No entity has quite this name."
 	case disputed:
 		best.confidence /= 2
 		best.note = "Several entities have this name, and they disagree."
@@ -249,10 +253,13 @@ func (s *state) currencyOf(e graph.EntityID, path string) (currency graph.Fact, 
 // question. It serves questions that ask for no known property.
 func (s *state) fromText(entities []graph.EntityID) conclusion {
 	best := undecided()
-	// One word matches too easily, and a bare name asks for a property.
-	if len(s.whole.terms) < 2 || s.quoted && len(s.rest) == 0 {
+	// A passage that holds a name, and nothing else of the question, answers nothing.
+	onlyName := s.fit >= confident && len(s.asks) == 1 && s.asks[0] == about()
+	if len(s.whole.terms) < 2 || (s.quoted || onlyName) && len(s.rest) == 0 {
 		return best
 	}
+	// A few common words meet in many a sentence by chance.
+	specific := min(1, s.whole.rarity/(2.5*s.index.All.RarityOf(1)))
 	for _, e := range entities {
 		if share, _ := s.whole.in(s.index.All, e); share < 0.5 || !s.seen(e) {
 			continue
@@ -261,8 +268,15 @@ func (s *state) fromText(entities []graph.EntityID) conclusion {
 		for _, p := range s.passages(e) {
 			// Even a common word may be the one that asks: "where was X born".
 			share := s.whole.share(p.held | named)
-			missing := float32(len(s.whole.terms) - bits.OnesCount64(p.held|named))
-			if confidence := 0.95 * share * share / (1 + 0.5*missing); confidence > best.confidence && p.isProse(s.index.FactTexts(e)) {
+			missing := len(s.whole.terms) - bits.OnesCount64(p.held|named)
+			confidence := 0.95 * share * share / (1 + float32(missing)/2)
+			text := s.index.FactTexts(e)[p.fact]
+			if !isQuestion(text.Quote(s.graph.Entities[e].Facts[p.fact].Text, p.sentence, p.sentence+1)) {
+				confidence *= specific
+			} else if p.sentence+1 == text.Sentences() {
+				continue // It asks, and does not answer.
+			}
+			if confidence > best.confidence && len(text.Tokens) >= minProse {
 				fact := s.quote(e, p)
 				best = conclusion{Answer: Answer{fact.Text, e, e, fact.Path}, confidence: confidence, facts: []graph.Fact{fact}, partial: missing > 0}
 			}
@@ -271,8 +285,12 @@ func (s *state) fromText(entities []graph.EntityID) conclusion {
 	return best
 }
 
-// isProse tells a sentence from a label or keyword.
-func (p passage) isProse(texts []*search.Text) bool { return len(texts[p.fact].Tokens) >= 3 }
+// minProse is the number of terms that tells a sentence from a label.
+const minProse = 3
+
+func isQuestion(text string) bool {
+	return strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？")
+}
 
 // better returns the more confident of two conclusions, the first on a tie.
 func better(a, b conclusion) conclusion {

@@ -261,7 +261,11 @@ func (c *chain) conclude() conclusion {
 	best := c.complete[0]
 	end := c.naming(best.Entity, max(best.weakest, 0))
 	end.Path = c.graph.Links[best.Link].Path
-	if slices.ContainsFunc(c.complete, func(t trail) bool { return t.Entity != best.Entity && t.sum > best.sum-0.001 }) {
+	// The other trail may be one that the budget left unwalked.
+	tied := func(t trail) bool {
+		return t.legs == best.legs && !t.broken && t.Entity != best.Entity && t.sum > best.sum-0.005
+	}
+	if slices.ContainsFunc(c.trails, tied) {
 		end.confidence = min(end.confidence, 1) / 2
 		end.note = "Several entities fit equally well."
 	}

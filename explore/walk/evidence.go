@@ -3,7 +3,6 @@ package walk
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"kgaudit/explore/search"
 	"kgaudit/jsonld/graph"
@@ -61,7 +60,7 @@ func excerpt(source string, text *search.Text, from int) string {
 	}
 	for to := from + 1; ; to++ {
 		quote := text.Quote(source, from, to)
-		asks := to == from+1 && (strings.HasSuffix(quote, "?") || strings.HasSuffix(quote, "？"))
+		asks := to == from+1 && isQuestion(quote)
 		if to == text.Sentences() || len(quote) >= excerptSize && !asks {
 			return quote
 		}

@@ -17,16 +17,28 @@ const (
 	nameHits = 48
 )
 
+// named returns a few of the entities with a name. Those that have its very
+// accents and punctuation keep out the others.
+func (w *Walker) named(name string) []graph.EntityID {
+	all := w.index.Named(name)
+	all = all[:min(len(all), 8*maxSubjects)]
+	exact := slices.DeleteFunc(slices.Clone(all), func(e graph.EntityID) bool { return !strings.EqualFold(w.graph.Entities[e].Name, name) })
+	if len(exact) > 0 {
+		all = exact
+	}
+	return all[:min(len(all), maxSubjects)]
+}
+
 // findSubjects returns the entities whose names fit a phrase best, and how well.
 func (w *Walker) findSubjects(p *phrase, quoted bool) (subjects []graph.EntityID, fit float32) {
-	if named := w.index.Named(p.text); len(named) > 0 {
-		return named[:min(len(named), maxSubjects)], 1
+	if named := w.named(p.text); len(named) > 0 {
+		return named, 1
 	}
 	hits := p.top(w.index.Names, maxSubjects)
 	if len(hits) == 0 {
 		hits = p.top(w.index.All, 1)
 	}
-	var complete int
+	var complete []graph.EntityID
 	for _, hit := range hits {
 		switch f := w.nameFit(p, hit.Entity, quoted); {
 		case f > fit+0.001 || len(subjects) == 0:
@@ -34,41 +46,50 @@ func (w *Walker) findSubjects(p *phrase, quoted bool) (subjects []graph.EntityID
 		case f > fit-0.001:
 			subjects = append(subjects, hit.Entity)
 		}
-		if share, _ := p.in(w.index.Names, hit.Entity); share > 0.999 {
-			complete++
+		if w.shortens(p, hit.Entity, quoted) {
+			complete = append(complete, hit.Entity)
 		}
 	}
-	// People shorten names, which is safe while only one name has all their words.
-	if !quoted && complete == 1 && fit > 0.15 {
-		if share, _ := p.in(w.index.Names, subjects[0]); share > 0.999 {
-			fit = max(fit, 0.7)
-		}
+	// A shortened name is safe while only one entity could be meant.
+	if len(complete) == 1 && fit < confident {
+		return complete, 0.7
 	}
 	return subjects, fit
+}
+
+// longName is the number of terms beyond which two names hardly start alike by chance.
+const longName = 5
+
+// shortens reports whether a phrase may be short for an entity's name. People
+// type any few of its words; a quotation is a part of it, or a long start.
+func (w *Walker) shortens(p *phrase, e graph.EntityID, quoted bool) bool {
+	name := w.graph.Entities[e].Name
+	if quoted {
+		key := search.Key(p.text)
+		return slices.Contains(titleParts(name, ":：｜|—【（["), key) || len(p.terms) > longName && strings.HasPrefix(search.Key(name), key+" ")
+	}
+	share, _ := p.in(w.index.Names, e)
+	return share > 0.999 && w.shareOfName(w.index.NameTexts(e)[0], p) > 0.15
 }
 
 // nameFit says from 0 to 1 how surely a phrase is an entity's name, given that
 // the two are not spelt alike.
 func (w *Walker) nameFit(p *phrase, e graph.EntityID, quoted bool) (fit float32) {
 	entity := &w.graph.Entities[e]
+	var types []search.Token
+	if !quoted {
+		// "the oolong recipe" names a Recipe called Oolong.
+		types, _ = w.index.Tokens(strings.Join(entity.Types, " "))
+	}
 	for i, text := range w.index.NameTexts(e) {
 		name := entity.Name
 		if i > 0 {
 			name = entity.Aliases[i-1]
 		}
-		held := p.held(text.Tokens)
-		if !quoted {
-			// "the oolong recipe" names a Recipe called Oolong.
-			types, _ := w.index.Tokens(strings.Join(entity.Types, " "))
-			held |= p.held(types)
-		}
-		ofPhrase := p.share(held)
-		f := 0.9 * ofPhrase * w.shareOfName(text, p)
-		if !quoted {
-			f *= ofPhrase
-		}
+		ofPhrase, ofName := p.share(p.held(text.Tokens)|p.held(types)), w.shareOfName(text, p)
+		f := 0.9 * ofPhrase * ofPhrase * ofName
 		switch {
-		case f < 0.1:
+		case max(ofPhrase, ofName) < 0.7:
 		case isTitleOf(p.text, name) || isTitleOf(name, p.text):
 			f = 0.85 + f/10
 		case !sameNumbers(p.text, name):
@@ -97,14 +118,28 @@ func (w *Walker) shareOfName(name *search.Text, p *phrase) float32 {
 
 // isTitleOf reports whether a title is a name with a tail, as in "Oolong | Tea Shop".
 func isTitleOf(title, name string) bool {
-	key := search.Key(name)
-	for i, r := range title {
-		spaced := i > 0 && title[i-1] == ' '
-		if (strings.ContainsRune("|｜—（", r) || spaced && strings.ContainsRune("-–·•(»", r)) && search.Key(title[:i]) == key {
+	parts, key := titleParts(title, "｜|—【（["), search.Key(name)
+	for n := 1; n < len(parts); n++ {
+		if strings.Join(parts[:n], " ") == key {
 			return true
 		}
 	}
 	return false
+}
+
+// titleParts cuts a title at the given marks, and at dashes and the like that
+// follow a space. It returns each part as a search.Key.
+func titleParts(title, marks string) (parts []string) {
+	start := 0
+	for i, r := range title + "|" {
+		if strings.ContainsRune(marks, r) || i > 0 && title[i-1] == ' ' && strings.ContainsRune("-–·•(»", r) {
+			if key := search.Key(title[start:i]); key != "" {
+				parts = append(parts, key)
+			}
+			start = i
+		}
+	}
+	return parts
 }
 
 func within(part, whole string) bool {

@@ -45,7 +45,8 @@ type phrase struct {
 	text   string
 	tokens []search.Token
 	// terms holds its distinct terms, each weighted by its share of their rarity.
-	terms []search.Weighted
+	terms  []search.Weighted
+	rarity float32
 	// sieve has a bit for the low byte of each term, to pass over most tokens quickly.
 	sieve [4]uint64
 }
@@ -69,12 +70,11 @@ func (w *Walker) newPhrase(text string) phrase {
 		slices.SortStableFunc(p.terms, func(a, b search.Weighted) int { return cmp.Compare(b.Weight, a.Weight) })
 		p.terms = p.terms[:maxTerms]
 	}
-	var total float32
 	for _, t := range p.terms {
-		total += t.Weight
+		p.rarity += t.Weight
 	}
 	for i, t := range p.terms {
-		p.terms[i].Weight /= total
+		p.terms[i].Weight /= p.rarity
 		p.sieve[t.Term>>6&3] |= 1 << (t.Term & 63)
 	}
 	return p
@@ -142,8 +142,8 @@ func (w *Walker) parse(question string) *query {
 	question = strings.ToValidUTF8(question[:min(len(question), maxQuestion)], "")
 	q := &query{question: question, whole: w.newPhrase(question)}
 	// A question may be an entity's name, as in a FAQ.
-	if named := w.index.Named(question); len(named) > 0 {
-		q.subjects, q.subject, q.fit = named[:min(len(named), maxSubjects)], q.whole, 1
+	if named := w.named(question); len(named) > 0 {
+		q.subjects, q.subject, q.fit = named, q.whole, 1
 		q.asks = []*Property{about()}
 		return q
 	}
