@@ -37,6 +37,8 @@ type Entity struct {
 	// Hub marks the site's own organisation or person, and any entity that over
 	// half of the pages repeat.
 	Hub bool
+	// Repeated marks an entity that over half of the pages link to, hub or not.
+	Repeated bool
 	// Owner marks the site's own organisation or person.
 	Owner bool
 	// Page is the document whose subject this is, or NoPage.

@@ -41,7 +41,7 @@ func (b *builder) markLinkedHubs(g *Graph) {
 	}
 	for e := range g.Entities {
 		edges := g.Edges(EntityID(e))
-		if !repeated(len(edges), total) || isCollection(g.Entities[e].Types) {
+		if !repeated(len(edges), total) {
 			continue
 		}
 		pointers := map[int32]bool{}
@@ -52,7 +52,9 @@ func (b *builder) markLinkedHubs(g *Graph) {
 				pointers[int32(link.From)] = true
 			}
 		}
-		g.Entities[e].Hub = g.Entities[e].Hub || repeated(len(pointers), total)
+		entity := &g.Entities[e]
+		entity.Repeated = repeated(len(pointers), total)
+		entity.Hub = entity.Hub || entity.Repeated && !isCollection(entity.Types)
 	}
 }
 

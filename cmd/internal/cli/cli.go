@@ -46,6 +46,7 @@ func Version() string {
 var commands = []func() *cobra.Command{
 	demoCommand,
 	auditCommand,
+	exportCommand,
 	queryCommand,
 }
 

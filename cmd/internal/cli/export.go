@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"kgaudit/cmd/internal/folder"
+	"kgaudit/cmd/internal/job"
+	"kgaudit/jsonld"
+	"kgaudit/jsonld/graph"
+)
+
+// An exportFormat writes one view of the audit in a folder.
+type exportFormat struct {
+	name, holds string
+	write       func(w io.Writer, dir string) error
+}
+
+func exportFormats() []exportFormat {
+	return []exportFormat{
+		statements("nquads", "the statements as extracted, one named graph a page"),
+		statements("ntriples", "the same statements in one graph"),
+		statements("turtle", "the same, as Turtle"),
+		statements("jsonld", "the same, as JSON-LD"),
+		{"graphml", "entities and links, for Gephi or yEd", fromGraph(graph.WriteGraphML)},
+	}
+}
+
+func statements(format, holds string) exportFormat {
+	return exportFormat{format, holds, func(w io.Writer, dir string) error {
+		dataset, err := folder.ReadDataset(dir)
+		if err != nil {
+			return err
+		}
+		return jsonld.Export(w, dataset, format)
+	}}
+}
+
+func fromGraph(write func(io.Writer, *graph.Graph) error) func(io.Writer, string) error {
+	return func(w io.Writer, dir string) error {
+		site, err := folder.ReadSite(dir)
+		if err != nil {
+			return err
+		}
+		return write(w, site.Graph)
+	}
+}
+
+func exportCommand() *cobra.Command {
+	formats, list := exportFormats(), ""
+	var names []string
+	for _, format := range formats {
+		names, list = append(names, format.name), list+fmt.Sprintf("\n  %-10s %s", format.name, format.holds)
+	}
+	command := &cobra.Command{
+		Use:     "export DIR",
+		Short:   "Write an audit's statements, graph or tables to standard output",
+		Long:    "Write one view of an audit to standard output. The formats are:\n" + list,
+		Example: "  kgaudit export before --format turtle > site.ttl",
+		Args:    cobra.ExactArgs(1),
+	}
+	name := command.Flags().String("format", "nquads", "write this `FORMAT`")
+	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
+	command.RunE = func(command *cobra.Command, args []string) error {
+		at := slices.Index(names, strings.ReplaceAll(strings.ToLower(*name), "-", ""))
+		if at < 0 {
+			return job.Usage(fmt.Errorf("--format takes %s, not %q", strings.Join(names, ", "), *name))
+		}
+		out := bufio.NewWriter(command.OutOrStdout())
+		return errors.Join(formats[at].write(out, args[0]), out.Flush())
+	}
+	return command
+}
