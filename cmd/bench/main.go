@@ -19,6 +19,7 @@ func main() {
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 	}
 	root.AddCommand(
+		judgeCommand(),
 		recallCommand(),
 	)
 	if err := root.Execute(); err != nil {

@@ -32,7 +32,7 @@ type Setting struct {
 }
 
 // Standard is the setting that Check uses. "go run ./cmd/bench judge" fits it.
-var Standard = Setting{Example: 0.2, Apart: 0.25, Limit: 0.65}
+var Standard = Setting{Example: 0.1, Apart: 0.5, Limit: 0.85}
 
 // Check splits an answer into claims and tests each against the evidence. An item of evidence is prose,
 // a JSON object, or a packet of the form "Oak Stool: price 40; brand Elm Joinery".

@@ -126,6 +126,7 @@ func TestProseAndRecords(t *testing.T) {
 		"The café does not serve soup.":                                                        "opposite",
 		"It is open Monday to Wednesday from 9 am to 5 pm.":                                    "5 pm for Wednesday",
 		"It is closed on Tuesdays.":                                                            "hours for Tuesday",
+		"It is open seven days a week.":                                                        "no opening hours for Thursday",
 		"It has Wi-Fi.":                                                                        "as false",
 		"Valet parking is not available.":                                                      "as unknown",
 		"The café serves food such as soup, waffles and smoked eel.":                           "waffles",

@@ -12,6 +12,8 @@ type week [7][]figure
 // exceptions open a part of a sentence that sets some days apart, in too many ways to pair them with times.
 var exceptions = map[string]bool{"closed": true, "except": true, "exception": true, "extended": true, "early": true}
 
+var openings = map[string]bool{"open": true, "opens": true, "operates": true}
+
 // schedule pairs each run of weekdays in a statement with the run of times beside it.
 // A day that is named again takes the later times, as in "daily until 9, and Friday until 10".
 func (s *statement) schedule() week {
@@ -105,7 +107,16 @@ func wrongHours(c claim, facts []*fact) string {
 			}
 		}
 	}
+	says := func(words map[string]bool) bool {
+		return slices.ContainsFunc(c.tokens, func(t token) bool { return words[t.lower] })
+	}
+	saysOpen := says(openings) && !says(exceptions) && !c.denies
 	for i, t := range c.tokens {
+		for _, day := range c.daysAt(i) {
+			if saysOpen && known[day] == nil {
+				return fmt.Sprintf("the evidence gives no opening hours for %s", name(day))
+			}
+		}
 		if t.lower != "closed" {
 			continue
 		}
