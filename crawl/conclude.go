@@ -23,7 +23,7 @@ func (c *crawler) conclude() error {
 			continue
 		}
 		n.Outcome = snapshot.Unvisited
-		if standIn := c.knownStandIn(n); standIn != nil && standsFor(standIn, n) {
+		if standIn := c.standIn(n); standIn != nil && sparesRequest(standIn, n) {
 			n.Outcome, n.Target = snapshot.Duplicate, standIn.URL
 		}
 	}

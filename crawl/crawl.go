@@ -180,7 +180,7 @@ func (c *crawler) crawl(ctx context.Context, start func() error) (_ *snapshot.Sn
 		if c.renderer, err = startRenderer(ctx, c); err != nil {
 			return nil, err
 		}
-		defer c.renderer.close()
+		defer c.renderer.Close()
 	}
 	if err = start(); err == nil {
 		err = c.run(ctx)

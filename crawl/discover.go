@@ -28,6 +28,8 @@ type node struct {
 	page *page.Page
 	// depth counts links from the start, and redirects the hops that led here.
 	depth, redirects int
+	// digest is set once the URL has served a page.
+	digest uint64
 	// lot orders URLs of equal depth.
 	lot uint64
 	// taken is set while the URL is being fetched, or waits for a stand-in.

@@ -4,102 +4,22 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 
 	"kgaudit/crawl/page"
 	"kgaudit/crawl/snapshot"
 )
 
-func withoutQuery(url string) string {
-	path, _, _ := strings.Cut(url, "?")
-	return path
-}
-
-// withoutIndex turns /a/index.html into /a/.
-func withoutIndex(url string) string {
-	path := withoutQuery(url)
-	for _, index := range []string{"/index.html", "/index.htm"} {
-		if folder, found := strings.CutSuffix(path, index); found {
-			return folder + "/" + url[len(path):]
-		}
-	}
-	return url
-}
-
-// withoutTracking drops the parameters that only tell where a visitor came from.
-func withoutTracking(url string) string {
-	path, query, found := strings.Cut(url, "?")
-	if !found {
-		return url
-	}
-	kept := slices.DeleteFunc(strings.Split(query, "&"), func(parameter string) bool {
-		name, _, _ := strings.Cut(strings.ToLower(parameter), "=")
-		switch name {
-		case "gclid", "gbraid", "wbraid", "dclid", "gad_source", "srsltid", "fbclid", "msclkid", "yclid", "ttclid", "twclid",
-			"igshid", "mc_cid", "mc_eid", "mkt_tok", "_ga", "_gl", "_hsenc", "_hsmi", "__hstc", "__hssc", "__hsfp":
-			return true
-		}
-		return parameter == "" || strings.HasPrefix(name, "utm_")
-	})
-	if len(kept) == 0 {
-		return path
-	}
-	return path + "?" + strings.Join(kept, "&")
-}
-
-// family is the same for /a, /a/, /a/index.html and /a.html, which are mostly,
-// but not always, one page.
-func family(url string) string {
-	url = withoutIndex(withoutTracking(url))
-	path := withoutQuery(url)
-	return strings.TrimSuffix(strings.TrimSuffix(path, "/"), ".html") + url[len(path):]
-}
-
-// standIn returns the URL whose answer may spare a request for n, if any.
-func (c *crawler) standIn(n *node) *node {
-	plain := withoutIndex(withoutTracking(n.URL))
-	if plain != n.URL && c.nodes[plain] == nil {
-		c.discover(plain, max(n.depth, 1)).guessed = true
-	}
-	return c.knownStandIn(n)
-}
-
-func (c *crawler) knownStandIn(n *node) *node {
-	if plain := withoutIndex(withoutTracking(n.URL)); plain != n.URL {
-		return c.nodes[plain]
-	}
-	other, hadSlash := strings.CutSuffix(n.URL, "/")
-	if !hadSlash {
-		other += "/"
-	}
-	if twin := c.nodes[other]; twin != nil && twin.InSitemap && !n.InSitemap && !strings.Contains(other, "?") {
-		return twin
-	}
-	return nil
-}
-
-// standsFor reports whether a stand-in's answer holds for n too. Tracking
-// parameters never change a page. Another spelling of the path is trusted only
-// if the page's own canonical link says that it lives there.
-func standsFor(standIn, n *node) bool {
-	if standIn.URL == withoutTracking(n.URL) {
-		return standIn.Outcome == snapshot.Read || standIn.Outcome == snapshot.Duplicate
-	}
-	return standIn.Outcome == snapshot.Read && withoutIndex(standIn.page.Canonical) == standIn.URL
-}
-
 // prefers reports whether a is the better URL for a page that b also serves.
 // The order is total, so the survivor does not depend on which came first.
 func (c *crawler) prefers(a, b *node) bool {
 	merits := func(n *node) []bool {
-		path := withoutQuery(n.URL)
 		return []bool{
-			n.URL == withoutIndex(withoutTracking(n.URL)),
+			n.URL == plain(n.URL),
 			n.URL == c.scope.root,
+			n.URL == withoutQuery(n.URL),
 			n.URL == withoutIndex(n.page.Canonical),
 			n.InSitemap,
-			n.URL == path,
 		}
 	}
 	ofA, ofB := merits(a), merits(b)

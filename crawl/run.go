@@ -14,7 +14,8 @@ import (
 const giveUpAfter = 20
 
 type job struct {
-	node *node
+	node     *node
+	expected uint64
 	answer
 	err  error
 	done chan struct{}
@@ -40,7 +41,7 @@ func (c *crawler) run(ctx context.Context) error {
 		workers.Go(func() {
 			for j := range jobs {
 				if j.err = ctx.Err(); j.err == nil {
-					j.answer, j.err = c.visit(ctx, j.node.URL)
+					j.answer, j.err = c.visit(ctx, j.node.URL, j.expected)
 				}
 				close(j.done)
 			}
@@ -54,12 +55,12 @@ func (c *crawler) run(ctx context.Context) error {
 				break
 			}
 			c.requests++
-			open = append(open, &job{node: n, done: make(chan struct{})})
+			open = append(open, &job{node: n, expected: c.expectedDigest(n), done: make(chan struct{})})
 			jobs <- open[len(open)-1]
 		}
-		expected := max(len(open), min(len(open)+c.frontier.size, c.options.MaxPages-c.pages, c.maxRequests()-done))
+		toCome := max(len(open), min(len(open)+c.frontier.size, c.options.MaxPages-c.pages, c.maxRequests()-done))
 		if c.options.Progress != nil {
-			c.options.Progress(done, done+expected)
+			c.options.Progress(done, done+toCome)
 		}
 		if len(open) == 0 {
 			return nil
@@ -73,7 +74,7 @@ func (c *crawler) run(ctx context.Context) error {
 		if failures++; !j.hostFailed() {
 			failures = 0
 		} else if failures%giveUpAfter == 0 {
-			if err := c.collapse(expected - 1); err != nil {
+			if err := c.collapse(toCome - 1); err != nil {
 				return err
 			}
 		}
@@ -91,12 +92,15 @@ func (c *crawler) next() *node {
 		// A URL waits for its stand-in, which takes its turn if it needs one.
 		for !n.taken && n.Outcome == "" {
 			n.taken = true
+			if simpler := plain(n.URL); c.nodes[simpler] == nil {
+				c.discover(simpler, max(n.depth, 1)).guessed = true
+			}
 			standIn := c.standIn(n)
 			switch {
 			case standIn != nil && standIn.Outcome == "":
 				standIn.waiting = append(standIn.waiting, n)
 				n = standIn
-			case standIn != nil && standsFor(standIn, n):
+			case standIn != nil && sparesRequest(standIn, n):
 				n.Outcome, n.Target = snapshot.Duplicate, standIn.URL
 				c.release(n)
 			default:
@@ -120,10 +124,12 @@ func (c *crawler) release(n *node) {
 func (c *crawler) commit(n *node, a answer) {
 	visit := a.Visit
 	visit.URL, visit.InSitemap = n.URL, n.InSitemap
-	n.Visit, n.page = visit, a.Page
+	n.Visit, n.page, n.digest = visit, a.Page, a.Digest
 	switch n.Outcome {
 	case snapshot.Redirected:
 		c.commitRedirect(n)
+	case snapshot.Duplicate:
+		n.Target = c.byDigest[n.digest].URL
 	case snapshot.Read:
 		c.commitPage(n, a.Entry)
 	}

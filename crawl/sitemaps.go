@@ -122,7 +122,7 @@ func (c *crawler) readSitemap(ctx context.Context, url string) (answer, error) {
 	if !ok || onLoopback(c.scope.source) && !onLoopback(address) {
 		return answer{Entry: &snapshot.Entry{Visit: snapshot.Visit{Outcome: snapshot.Excluded}}}, nil
 	}
-	return c.remembered(ctx, "sitemap "+address, func(conditions http.Header) answer {
+	return c.remembered(ctx, "sitemap "+address, 0, func(conditions http.Header) answer {
 		a, response := c.get(ctx, fetch.Request{URL: address, Header: conditions, Limit: sitemap.MaxSize})
 		if a.Visit.Outcome != snapshot.Read {
 			a.Visit.Detail = fmt.Sprintf("it could not be read (%s)", a.Visit.Detail)

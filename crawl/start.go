@@ -48,7 +48,7 @@ func (c *crawler) startSite(ctx context.Context) error {
 			c.discover(url, 0)
 			break
 		}
-		a, err := c.visit(ctx, url)
+		a, err := c.visit(ctx, url, 0)
 		if err != nil {
 			return err
 		}

@@ -38,15 +38,21 @@ type answer struct {
 // ask, and logs that. Ask is given the earlier audit's validators, and reports
 // a 304 as that status. Refusals and failures stay out of the log, so that a
 // resumed crawl tries them again. The error is fatal to the crawl.
-func (c *crawler) remembered(ctx context.Context, key string, ask func(conditions http.Header) answer) (answer, error) {
-	if entry := c.store.Resumed(key); entry != nil {
+func (c *crawler) remembered(ctx context.Context, key string, expected uint64, ask func(conditions http.Header) answer) (answer, error) {
+	// A copy was never scanned, so it is of use only while its original stands.
+	usable := func(entry *snapshot.Entry) bool {
+		return entry != nil && (entry.Visit.Outcome != snapshot.Duplicate || entry.Digest == expected)
+	}
+	if entry := c.store.Resumed(key); usable(entry) {
 		return answer{Entry: entry}, nil
 	}
 	var earlier *snapshot.Entry
+	var conditions http.Header
 	if c.previous != nil {
-		earlier = c.previous.Entry(key)
+		if earlier = c.previous.Entry(key); usable(earlier) {
+			conditions = conditionsFrom(earlier.Visit)
+		}
 	}
-	conditions := conditionsFrom(earlier)
 	a := ask(conditions)
 	if conditions != nil && a.Visit.Status == http.StatusNotModified {
 		a.Entry = earlier
@@ -63,24 +69,25 @@ func unread(outcome snapshot.Outcome) bool {
 	return outcome == snapshot.Refused || outcome == snapshot.Failed
 }
 
-func conditionsFrom(earlier *snapshot.Entry) http.Header {
-	if earlier == nil || earlier.Visit.ETag+earlier.Visit.LastModified == "" {
+func conditionsFrom(earlier snapshot.Visit) http.Header {
+	if earlier.ETag+earlier.LastModified == "" {
 		return nil
 	}
 	conditions := http.Header{}
-	if earlier.Visit.ETag != "" {
-		conditions.Set("If-None-Match", earlier.Visit.ETag)
+	if earlier.ETag != "" {
+		conditions.Set("If-None-Match", earlier.ETag)
 	}
-	if earlier.Visit.LastModified != "" {
-		conditions.Set("If-Modified-Since", earlier.Visit.LastModified)
+	if earlier.LastModified != "" {
+		conditions.Set("If-Modified-Since", earlier.LastModified)
 	}
 	return conditions
 }
 
-// visit fetches and scans one public URL. It is safe for concurrent use.
-func (c *crawler) visit(ctx context.Context, url string) (answer, error) {
+// visit fetches and scans one public URL. A body with the expected digest is
+// a Duplicate, and is not scanned. It is safe for concurrent use.
+func (c *crawler) visit(ctx context.Context, url string, expected uint64) (answer, error) {
 	address := c.scope.address(url)
-	return c.remembered(ctx, address, func(conditions http.Header) answer {
+	return c.remembered(ctx, address, expected, func(conditions http.Header) answer {
 		response, err := c.client.Do(ctx, fetch.Request{URL: address, Header: conditions, Limit: maxPageSize, Wanted: mayBeHTML})
 		a := judge(address, response, err)
 		if err != nil {
@@ -91,7 +98,7 @@ func (c *crawler) visit(ctx context.Context, url string) (answer, error) {
 			a.Visit.File = response.Header.Get(fileHeader)
 		}
 		if a.Visit.Outcome == snapshot.Read {
-			c.readPage(ctx, url, response, a.Entry)
+			c.readPage(url, response, expected, a.Entry)
 		}
 		return a
 	})
@@ -172,7 +179,7 @@ func looksLikeHTML(body []byte) bool {
 }
 
 // readPage completes the entry of a successful response.
-func (c *crawler) readPage(ctx context.Context, url string, response *fetch.Response, entry *snapshot.Entry) {
+func (c *crawler) readPage(url string, response *fetch.Response, expected uint64, entry *snapshot.Entry) {
 	contentType := response.Header.Get("Content-Type")
 	if !mayBeHTML(contentType) || contentType == "" && !looksLikeHTML(response.Body) {
 		entry.Visit.Outcome, entry.Visit.Detail = snapshot.NotHTML, cmp.Or(mediaType(contentType), "content of no stated type")
@@ -182,15 +189,18 @@ func (c *crawler) readPage(ctx context.Context, url string, response *fetch.Resp
 	var original []byte
 	if c.renderer != nil {
 		original = bytes.Clone(response.Body)
+	} else if entry.Digest == expected {
+		entry.Visit.Outcome = snapshot.Duplicate
+		return
 	}
 	p := page.Scan(url, response.Header, response.Body)
 	if refresh, _ := c.scope.public(p.Refresh); refresh != "" && refresh != url {
-		entry.Visit.Outcome, entry.Visit.Target = snapshot.Redirected, refresh
+		entry.Visit.Outcome, entry.Visit.Target, entry.Digest = snapshot.Redirected, refresh, 0
 		return
 	}
 	entry.Page = p
 	if c.renderer != nil {
-		c.renderer.complete(ctx, entry, response.Header, original)
+		c.renderer.complete(entry, contentType, original)
 	}
 	entry.Links = c.scope.relocate(p)
 }
