@@ -11,7 +11,7 @@ import (
 
 // giveUpAfter is how many pages in a row a server must fail to serve before
 // the crawl asks itself whether it has collapsed.
-const giveUpAfter = 20
+const giveUpAfter = 10
 
 type job struct {
 	node     *node

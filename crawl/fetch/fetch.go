@@ -40,7 +40,8 @@ var (
 	// ErrTooLarge is returned for a body over Request.Limit, once decompressed.
 	ErrTooLarge = errors.New("the response is over the size limit")
 	// ErrTooSlow is returned when a response does not end within the timeout.
-	ErrTooSlow = errors.New("the response is over the time limit")
+	ErrTooSlow  = errors.New("the response is over the time limit")
+	errNoAnswer = fmt.Errorf("no answer came: %w", ErrTooSlow)
 )
 
 // Options says how to reach a site. The zero value is polite and anonymous.
@@ -223,19 +224,18 @@ func (c *Client) Do(ctx context.Context, request Request) (*Response, error) {
 		if err == nil {
 			host.answered.Store(true)
 		}
+		var retry bool
+		switch {
+		case err == nil && response.Firewall != "":
 		// A host that has never answered is more likely down than under strain.
-		overloaded := dropped(err) && (attempt == 1 || host.answered.Load()) || err == nil && Throttled(response.Status) && response.Firewall == ""
-		// A slow or faulty page says nothing of the host, and gets one more try.
-		retry := attempt == 1 && (errors.Is(err, ErrTooSlow) || err == nil && response.Status >= 500 && response.Firewall == "")
-		if overloaded {
-			retry = attempt < attempts
-			pause := c.options.Backoff << (attempt - 1)
-			if !retry {
-				pause = 0
-			}
-			host.slowDown(started, max(pause, retryAfter(response)))
-		} else {
+		case err == nil && Throttled(response.Status), dropped(err) && (attempt == 1 || host.answered.Load()):
+			retry = host.slowDown(started, retryAfter(response), attempt < attempts)
+		case err == nil:
 			host.speedUp()
+			// A faulty page says nothing of the host, and gets one more try.
+			retry = attempt == 1 && response.Status >= 500
+		default:
+			retry = attempt == 1 && errors.Is(err, errNoAnswer)
 		}
 		host.release()
 		if !retry || request.Method != "" && request.Method != http.MethodGet {
@@ -281,6 +281,8 @@ func (c *Client) once(parent context.Context, target *url.URL, request Request) 
 		return response, nil
 	case parent.Err() != nil:
 		return nil, parent.Err()
+	case ctx.Err() != nil && answer == nil:
+		return nil, fmt.Errorf("%w of %v", errNoAnswer, c.options.Timeout)
 	case ctx.Err() != nil:
 		return nil, fmt.Errorf("%w of %v", ErrTooSlow, c.options.Timeout)
 	}

@@ -20,9 +20,8 @@ var ErrPaused = errors.New("the server asked for a long pause")
 
 // pacer spaces the requests to one host, for all workers together.
 type pacer struct {
-	open chan struct{}
-	// step is the least that a refusal adds to the gap between requests.
-	step     time.Duration
+	open     chan struct{}
+	backoff  time.Duration
 	answered atomic.Bool
 
 	mutex    sync.Mutex
@@ -32,6 +31,8 @@ type pacer struct {
 	last        time.Time
 	pausedUntil time.Time
 	slowedAt    time.Time
+	// refusals counts the signs of strain since the last good answer.
+	refusals int
 }
 
 func (c *Client) pacerFor(target *url.URL) *pacer {
@@ -51,7 +52,7 @@ func (c *Client) pacerFor(target *url.URL) *pacer {
 	if c.options.Concurrency > 0 {
 		connections = c.options.Concurrency
 	}
-	p := &pacer{open: make(chan struct{}, connections), step: c.options.Backoff / 10}
+	p := &pacer{open: make(chan struct{}, connections), backoff: c.options.Backoff}
 	if rate > 0 {
 		p.interval = time.Duration(float64(time.Second) / rate)
 	}
@@ -118,24 +119,32 @@ func (p *pacer) takeTurn(now time.Time) (time.Duration, error) {
 	return 0, nil
 }
 
-// slowDown pauses the host after the refusal of a request made at started.
-// Requests that were open together count as one sign of strain.
-func (p *pacer) slowDown(started time.Time, pause time.Duration) {
+// slowDown pauses the host after the refusal of a request made at started, and
+// reports whether to retry it. Requests that were open together count as one
+// sign of strain. A host that refuses all for long is no longer waited for.
+func (p *pacer) slowDown(started time.Time, asked time.Duration, mayRetry bool) (retry bool) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	now := time.Now()
-	if until := now.Add(pause); until.After(p.pausedUntil) {
+	if started.After(p.slowedAt) {
+		p.penalty, p.slowedAt = min(max(2*p.penalty, p.backoff/10), 2*p.backoff), now
+		p.refusals++
+	}
+	const patience = 6
+	if retry = mayRetry && p.refusals <= patience; retry {
+		asked = max(asked, p.backoff<<min(max(p.refusals-1, 0), 3))
+	}
+	if until := now.Add(asked); until.After(p.pausedUntil) {
 		p.pausedUntil = until
 	}
-	if started.After(p.slowedAt) {
-		p.penalty, p.slowedAt = min(max(2*p.penalty, p.step), 40*p.step), now
-	}
+	return retry
 }
 
 func (p *pacer) speedUp() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.penalty -= p.penalty / 5
+	p.refusals = 0
 }
 
 // retryAfter returns the pause that a response asks for, in seconds or as a
