@@ -133,6 +133,9 @@ func (c *crawler) noteGaps() {
 	if unrendered > 0 {
 		c.note("The browser could not finish %s, so markup that scripts add there may be missing.", urls(unrendered))
 	}
+	if partly := slices.DeleteFunc(slices.Clone(c.result.Pages), func(p *page.Page) bool { return p.Unread == "" }); len(partly) > 0 {
+		c.note("A limit left %s read only in part, such as %s. %s", urls(len(partly)), partly[0].URL, partly[0].Unread)
+	}
 	if len(c.result.Pages) == 1 && c.result.Kind == snapshot.Site && !c.listed() && c.options.MaxPages > 1 {
 		c.note("Only one page was read. If the site has more, its links may name another host (pass --origin) or need scripts (pass --render).")
 	}

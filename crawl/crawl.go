@@ -8,10 +8,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"net/url"
 	"slices"
-	"strings"
 	"time"
 
 	"kgaudit/crawl/fetch"
@@ -140,28 +138,19 @@ func newCrawler(kind snapshot.Kind, name string, source *url.URL, store *snapsho
 // openLogs opens the earlier audit and begins this one's log.
 func (c *crawler) openLogs() error {
 	o := c.options
-	// Of the credentials only the names are kept: even a hash of a value could
-	// be guessed from.
-	var cookies []string
-	for _, cookie := range o.Cookies {
-		if name, _, found := strings.Cut(cookie, "="); found {
-			cookies = append(cookies, name)
-		}
-	}
+	// Credentials are only counted: even a hash of one could be guessed from.
 	settings := snapshot.Settings{
-		Reading: fmt.Sprintf("%q %q %t %t %q %q", o.Version, o.Origin, o.Render,
-			o.Username+o.Password != "", slices.Sorted(maps.Keys(o.Headers)), cookies),
+		Reading: fmt.Sprintf("%q %q %t %t %d %d", o.Version, o.Origin, o.Render,
+			o.Username+o.Password != "", len(o.Headers), len(o.Cookies)),
 		Selection: fmt.Sprintf("%q %d %t %q %q %d", c.result.Source, o.MaxPages, o.IgnoreRobots, o.Include, o.Exclude, len(o.URLs)),
 	}
-	// A 304 says nothing of what a page's scripts would add today.
+	// A 304 says nothing of what a page's scripts would add today. An earlier
+	// log only saves bytes, so one that cannot be used is no error.
 	if o.Previous != "" && !o.Render {
-		previous, err := snapshot.OpenLog(o.Previous)
-		if err != nil {
-			return fmt.Errorf("%w: %w", ErrOptions, err)
-		}
-		if c.previous = previous; previous.Settings().Reading != settings.Reading {
-			c.previous = nil
-			previous.Close()
+		if log, err := snapshot.OpenLog(o.Previous); err == nil && log.Settings().Reading == settings.Reading {
+			c.previous = log
+		} else if err == nil {
+			log.Close()
 		}
 	}
 	return c.store.Begin(settings)

@@ -243,6 +243,8 @@ func TestUnchangedPagesAreReused(t *testing.T) {
 				content, modified := site[r.URL.RequestURI()], time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
 				if edited.Load() && r.URL.RequestURI() == "/p/1" {
 					content, modified = html("Edited"), modified.AddDate(1, 0, 0)
+				} else if edited.Load() && r.URL.Path == "/p/2" {
+					content, modified = html("Rolled back"), modified.AddDate(-1, 0, 0)
 				}
 				if content == "" {
 					http.NotFound(w, r)

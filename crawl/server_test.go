@@ -195,7 +195,8 @@ func TestStartURLMoves(t *testing.T) {
 
 func TestRedirects(t *testing.T) {
 	site := star(9)
-	site["/p/0"] = html("Links", "/contact", "/loop", "/away", "/stub", "/r/0")
+	site["/p/0"] = html("Links", "/contact", "/loop", "/away", "/stub", "/r/0", "/members")
+	site["/members"] = "->/account/login?next=members"
 	site["/contact"], site["/contact/"], site["/contact/form"] = "->/contact/", html("Contact", "form"), html("Form")
 	site["/loop"], site["/pool"], site["/away"] = "->/pool", "->/loop", "->https://elsewhere.test/"
 	site["/stub"] = `<!doctype html><meta http-equiv="refresh" content="0; url=/contact">`
@@ -207,6 +208,7 @@ func TestRedirects(t *testing.T) {
 	wantVisit(t, result, "/contact/form", snapshot.Read, "")
 	wantVisit(t, result, "/stub", snapshot.Redirected, "/contact/")
 	wantVisit(t, result, "/away", snapshot.Redirected, "https://elsewhere.test/")
+	wantVisit(t, result, "/members", snapshot.Refused, "login")
 	wantVisit(t, result, "/loop", snapshot.Failed, "loop")
 	wantVisit(t, result, "/r/10", snapshot.OverLimit, "10 redirects")
 }
@@ -244,7 +246,8 @@ func TestBadStarts(t *testing.T) {
 	wantFailure(t, crawl.Site, s.URL+"/data", crawl.Options{}, crawl.ErrNotHTML, "text/plain")
 	wantFailure(t, crawl.Site, s.URL+"/typo", crawl.Options{}, crawl.ErrUnreachable, "404")
 	wantFailure(t, crawl.Site, s.URL+"/loop", crawl.Options{}, crawl.ErrUnreachable, "more than 10 times")
-	wantFailure(t, crawl.Site, s.URL+"/login", crawl.Options{Origin: origin}, crawl.ErrUnreachable, "--cookie")
+	wantFailure(t, crawl.Site, s.URL+"/login", crawl.Options{Origin: origin}, crawl.ErrUnreachable, "KGAUDIT_COOKIES")
+	wantFailure(t, crawl.Site, serve(t, files{"/": "->/password", "/password": html("Opening soon")}.handle).URL, crawl.Options{}, crawl.ErrBlocked, "login")
 	wantFailure(t, crawl.Site, "ftp://example.com", crawl.Options{}, crawl.ErrOptions, "https://")
 	wantFailure(t, crawl.Site, serve(t, status(401)).URL, crawl.Options{}, crawl.ErrBlocked, "credentials")
 }

@@ -86,9 +86,9 @@ func (c *crawler) nextHop(address, location string, redirects int) (string, erro
 	next, _ := c.scope.routeRedirect(location)
 	switch origin, _ := split(next); {
 	case c.options.Origin != "" && (!twins(origin, c.scope.source) || next == address && next != location):
-		return "", fmt.Errorf("%w: %s redirects away to %s. If that is a login, pass --cookie or --header", ErrUnreachable, address, withoutQuery(location))
+		return "", fmt.Errorf("%w: %s redirects away to %s. If that is a login, set KGAUDIT_COOKIES or KGAUDIT_HEADERS", ErrUnreachable, address, withoutQuery(location))
 	case redirects == maxRedirects:
-		return "", fmt.Errorf("%w: %s redirects more than %d times. If it needs a cookie, pass --cookie", ErrUnreachable, c.result.Source, maxRedirects)
+		return "", fmt.Errorf("%w: %s redirects more than %d times. If it needs a cookie, set KGAUDIT_COOKIES", ErrUnreachable, c.result.Source, maxRedirects)
 	}
 	return next, nil
 }
@@ -100,8 +100,8 @@ func (c *crawler) startError(address string, a answer) error {
 		return nil
 	case v.Outcome == snapshot.NotHTML:
 		return fmt.Errorf("%w: %s is %q. Give the address of a page, such as %s", ErrNotHTML, address, v.Detail, c.scope.sourceRoot)
-	case v.Status == http.StatusUnauthorized:
-		return fmt.Errorf("%w: %s answered %s. Pass credentials that it accepts; they go only to the exact scheme, host and port that you name", ErrBlocked, address, v.Detail)
+	case v.Status == http.StatusUnauthorized, strings.HasPrefix(v.Detail, toLogin):
+		return fmt.Errorf("%w: %s answered with %s. Set KGAUDIT_BASIC_AUTH, KGAUDIT_HEADERS or KGAUDIT_COOKIES to credentials that it accepts; they go only to the exact scheme, host and port that you name", ErrBlocked, address, v.Detail)
 	case a.firewall != "", v.Status == http.StatusForbidden, v.Status == http.StatusTooManyRequests:
 		return blocked(address, v.Detail)
 	case a.cause != nil:
@@ -166,11 +166,12 @@ func (c *crawler) readRobots(ctx context.Context) (*robots.File, error) {
 		c.note("The rules of robots.txt were ignored, as asked.")
 		return rules, nil
 	}
-	if failed := a.Visit.Status >= 500 || fetch.Throttled(a.Visit.Status); failed && a.firewall != "" {
+	switch failed := a.Visit.Status >= 500 || fetch.Throttled(a.Visit.Status); {
+	case failed && a.firewall != "":
 		return nil, blocked(address, a.Visit.Detail)
-	} else if failed || errors.Is(a.cause, fetch.ErrTooSlow) {
+	case failed, errors.Is(a.cause, fetch.ErrTooSlow):
 		return nil, fmt.Errorf("%w: %s: %s. A crawler must then take the whole site as forbidden (RFC 9309). Try again later or, for your own site, pass --ignore-robots", ErrRobotsUnreachable, address, a.Visit.Detail)
-	} else if a.cause != nil {
+	case a.cause != nil:
 		return nil, unreachable(address, a.cause)
 	}
 	c.policy = rules.For(Agent)

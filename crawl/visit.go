@@ -9,6 +9,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"path"
 	"strings"
 	"syscall"
 
@@ -22,8 +23,11 @@ import (
 // maxPageSize is the limit of one page, once decompressed.
 const maxPageSize = 20 << 20
 
-// challenged starts the Detail of a URL that a firewall answered.
-const challenged = "a challenge from the "
+// The starts of the Details of two kinds of refusal.
+const (
+	challenged = "a challenge from the "
+	toLogin    = "a redirect to the login at "
+)
 
 // answer is what one request came to.
 type answer struct {
@@ -55,7 +59,12 @@ func (c *crawler) remembered(ctx context.Context, key string, expected uint64, a
 	}
 	a := ask(conditions)
 	if conditions != nil && a.Visit.Status == http.StatusNotModified {
-		a.Entry = earlier
+		// A file that was rolled back is "not modified since", yet differs.
+		if v := a.Visit; v.ETag == "" && v.LastModified != "" && v.LastModified != earlier.Visit.LastModified {
+			a = ask(nil)
+		} else {
+			a.Entry = earlier
+		}
 	}
 	if ctx.Err() != nil || unread(a.Visit.Outcome) {
 		return a, ctx.Err()
@@ -67,6 +76,15 @@ func (c *crawler) remembered(ctx context.Context, key string, expected uint64, a
 // unread reports whether the server failed to give an answer that will stand.
 func unread(outcome snapshot.Outcome) bool {
 	return outcome == snapshot.Refused || outcome == snapshot.Failed
+}
+
+func validators(header http.Header) (etag, lastModified string) {
+	// A file can change again within the second of its date, and a 304 would
+	// then hide that (RFC 9110 section 8.8.2.2).
+	if lastModified = header.Get("Last-Modified"); lastModified == header.Get("Date") {
+		lastModified = ""
+	}
+	return header.Get("ETag"), lastModified
 }
 
 func conditionsFrom(earlier snapshot.Visit) http.Header {
@@ -97,11 +115,26 @@ func (c *crawler) visit(ctx context.Context, url string, expected uint64) (answe
 		if c.result.Kind == snapshot.Folder {
 			a.Visit.File = response.Header.Get(fileHeader)
 		}
+		if a.Visit.Outcome == snapshot.Redirected && isLogin(a.Visit.Target) && !isLogin(address) {
+			a.Visit.Outcome, a.Visit.Target, a.Visit.Detail = snapshot.Refused, "", toLogin+withoutQuery(a.Visit.Target)
+		}
 		if a.Visit.Outcome == snapshot.Read {
 			c.readPage(url, response, expected, a.Entry)
 		}
 		return a
 	})
+}
+
+// isLogin reports whether a URL is a login form. A page that redirects to one
+// has not moved there: it is closed to the crawler.
+func isLogin(url string) bool {
+	_, urlPath := split(strings.ToLower(withoutQuery(url)))
+	switch strings.TrimSuffix(path.Base(urlPath), path.Ext(urlPath)) {
+	case "login", "log-in", "signin", "sign-in", "sign_in", "wp-login", "authorize", "sso-api":
+		return true
+	}
+	// A closed Shopify store, and Cloudflare Access.
+	return urlPath == "/password" || strings.HasPrefix(urlPath, "/cdn-cgi/access/login")
 }
 
 // judge gives a response its outcome. Any body that is worth a look is Read.
@@ -126,13 +159,13 @@ func judge(address string, response *fetch.Response, err error) answer {
 		a.firewall = response.Firewall
 		v.Outcome, v.Detail = snapshot.Refused, challenged+a.firewall+" firewall"
 	case v.Status/100 == 2:
-		v.Outcome, v.ETag = snapshot.Read, response.Header.Get("ETag")
-		// A file can change again within the second of its date, and a 304
-		// would then hide that (RFC 9110 section 8.8.2.2).
-		if modified := response.Header.Get("Last-Modified"); modified != response.Header.Get("Date") {
-			v.LastModified = modified
-		}
-	case v.Status/100 == 3 && v.Status != http.StatusNotModified && location != "":
+		v.Outcome = snapshot.Read
+		v.ETag, v.LastModified = validators(response.Header)
+	case v.Status == http.StatusNotModified:
+		// The earlier answer takes this one's place, if there is one.
+		v.Outcome, v.Detail = snapshot.Failed, status
+		v.ETag, v.LastModified = validators(response.Header)
+	case v.Status/100 == 3 && location != "":
 		v.Outcome, v.Detail = snapshot.Failed, "it redirects to something that is no web address"
 		if target, ok := page.Resolve(address, location); ok {
 			origin, rest := split(target)

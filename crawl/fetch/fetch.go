@@ -41,7 +41,7 @@ var (
 	ErrTooLarge = errors.New("the response is over the size limit")
 	// ErrTooSlow is returned when a response does not end within the timeout.
 	ErrTooSlow  = errors.New("the response is over the time limit")
-	errNoAnswer = fmt.Errorf("no answer came: %w", ErrTooSlow)
+	errSlowBody = fmt.Errorf("its body is slow, and %w", ErrTooSlow)
 )
 
 // Options says how to reach a site. The zero value is polite and anonymous.
@@ -235,7 +235,7 @@ func (c *Client) Do(ctx context.Context, request Request) (*Response, error) {
 			// A faulty page says nothing of the host, and gets one more try.
 			retry = attempt == 1 && response.Status >= 500
 		default:
-			retry = attempt == 1 && errors.Is(err, errNoAnswer)
+			retry = attempt == 1 && !errors.Is(err, ErrTooLarge) && !errors.Is(err, errSlowBody)
 		}
 		host.release()
 		if !retry || request.Method != "" && request.Method != http.MethodGet {
@@ -281,8 +281,8 @@ func (c *Client) once(parent context.Context, target *url.URL, request Request) 
 		return response, nil
 	case parent.Err() != nil:
 		return nil, parent.Err()
-	case ctx.Err() != nil && answer == nil:
-		return nil, fmt.Errorf("%w of %v", errNoAnswer, c.options.Timeout)
+	case ctx.Err() != nil && answer != nil:
+		return nil, fmt.Errorf("%w of %v", errSlowBody, c.options.Timeout)
 	case ctx.Err() != nil:
 		return nil, fmt.Errorf("%w of %v", ErrTooSlow, c.options.Timeout)
 	}

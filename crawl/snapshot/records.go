@@ -33,6 +33,7 @@ func (e *encoder) page(p *page.Page) {
 	}
 	e.flag(13, p.ScriptsAddMarkup)
 	e.flag(14, p.LoadsWordLift)
+	e.text(15, p.Unread)
 }
 
 func (d *decoder) page(data string) *page.Page {
@@ -71,6 +72,8 @@ func (d *decoder) page(data string) *page.Page {
 			p.ScriptsAddMarkup = v.flag()
 		case 14:
 			p.LoadsWordLift = v.flag()
+		case 15:
+			p.Unread = v.text
 		}
 	}
 	return p

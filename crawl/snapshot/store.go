@@ -101,8 +101,7 @@ func (s *Store) writeError(err error) error {
 	return fmt.Errorf("cannot write to %s: choose another folder with -o (%w)", s.dir, err)
 }
 
-// Reset empties the log. Call it before a crawl that is to replace a finished
-// audit: the crawl would otherwise resume from that audit's pages.
+// Reset empties the log, so that nothing is resumed from it.
 func (s *Store) Reset() error {
 	s.log.entries, s.log.settings = nil, Settings{}
 	if err := s.truncate(0); err != nil {
