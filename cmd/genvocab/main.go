@@ -38,7 +38,7 @@ func namesIn(text []byte) (found names) {
 	return found
 }
 
-func (n *names) UnmarshalJSON(text []byte) error {
+func (n *names) UnmarshalJSON(text []byte) error { //nolint:unparam // json.Unmarshaler fixes the signature.
 	*n = namesIn(text)
 	return nil
 }
