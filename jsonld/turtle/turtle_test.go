@@ -33,6 +33,7 @@ var documents = map[string]string{
 	`<a> <p> """x"y""", 'caf\u00e9'@FR, "1"^^<T>, "" .`:  `a p x"y|a p café~fr|a p 1~T|a p`,
 	`<a> <p> "s"^^<` + rdf.XSD + `string>, 7.`:           "a p s|a p 7~integer",
 	`[ <p> _:b0 ] . _:b0 <p> [] . [] <p> [ <q> <z>; ] .`: "b0 p b1|b1 p b2|b4 q z|b3 p b4",
+	"\u00a0<a>\u00a0a\u00a0<C> .":                        "a type C",
 	`<a> <p> (<x> ()) .`:                                 "b0 first x|b0 rest b1|b1 first nil|b1 rest nil|a p b0",
 }
 

@@ -49,6 +49,9 @@ func (r *Reader) Next() Token {
 	return left
 }
 
+// noBreakSpace is not in the grammars, but indents much that is copied from web pages.
+const noBreakSpace = "\u00a0"
+
 func (r *Reader) skipSpace() {
 	for inComment := false; r.at < len(r.text); r.at++ {
 		switch c := r.text[r.at]; {
@@ -56,6 +59,8 @@ func (r *Reader) skipSpace() {
 			inComment = false
 		case c == '#':
 			inComment = true
+		case c == noBreakSpace[0] && strings.HasPrefix(r.text[r.at:], noBreakSpace):
+			r.at++
 		case c != ' ' && c != '\t' && !inComment:
 			return
 		}
