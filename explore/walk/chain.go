@@ -62,7 +62,16 @@ func (w *Walker) legFit(l *leg, e graph.EntityID) float32 {
 		return 1.3
 	}
 	share, score := l.in(w.index.All, e)
-	return 0.85*share + 0.15*score
+	fit := 0.85*share + 0.15*score
+	// An entity with hardly any text cannot match, yet may well be the one.
+	terms := 0
+	for _, text := range w.index.FactTexts(e) {
+		terms = max(terms, len(text.Tokens))
+	}
+	if terms < 2*minProse {
+		fit += max(0, 1-fit) * silentFit
+	}
+	return fit
 }
 
 // naming returns the answer that is an entity itself.
@@ -102,6 +111,10 @@ const (
 	noLink = 0.7
 	// hubCost keeps a hub, which touches everything, from winning by chance.
 	hubCost = 0.1
+	// againstLink favours what an entity refers to over what refers to it.
+	againstLink = 0.1
+	// silentFit is the benefit of the doubt for an entity without a description.
+	silentFit = 0.15
 	// branches is how many ways on from one entity are kept.
 	branches = 6
 )
@@ -142,8 +155,8 @@ func (c *chain) promise(t trail) (best float32) {
 			}
 		}
 	}
-	if best == 0 && len(c.graph.Edges(t.Entity)) < 2 && t.parent >= 0 {
-		return -unknownFit // A leaf leads nowhere.
+	if edges := len(c.graph.Edges(t.Entity)); edges == 0 || edges == 1 && t.Link >= 0 {
+		return -2 * unknownFit // No link leads on.
 	}
 	return best
 }
@@ -157,6 +170,8 @@ func (w *Walker) stepFit(l *leg, e graph.EntityID, link int32) float32 {
 	switch {
 	case l.paths == nil && w.graph.Entities[e].Hub:
 		fit -= hubCost
+	case l.paths == nil && w.graph.Links[link].From == e:
+		fit -= againstLink
 	case l.paths == nil:
 	case !slices.Contains(l.paths, w.graph.Links[link].Path):
 		fit -= cost
