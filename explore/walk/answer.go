@@ -222,7 +222,8 @@ func (s *state) factsAt(e graph.EntityID, path string) conclusion {
 			texts = append(texts, text)
 		}
 	}
-	if slices.Contains(about().Paths, path) {
+	// Several descriptions or dates are versions of one, not a list.
+	if slices.Contains(about().Paths, path) || strings.Contains(strings.ToLower(path), "date") {
 		texts = texts[:1]
 	}
 	c.Text, c.Entity, c.Path = strings.Join(texts, separator), e, c.facts[0].Path

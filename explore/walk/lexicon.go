@@ -225,7 +225,7 @@ next:
 
 // fillers holds terms that neither name a subject nor ask for a property.
 var fillers = termSet(`tell give show list know find please name called page exactly currently now get text url value
-	item thing kind type`)
+	item thing kind type post article product need want`)
 
 // linkWords holds terms by which a question says that its quotations are linked.
 var linkWords = termSet("refer follow link lead mention point cite connect related")

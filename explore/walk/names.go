@@ -17,21 +17,24 @@ const (
 	nameHits = 48
 )
 
-// named returns a few of the entities with a name. Those that have its very
-// accents and punctuation keep out the others.
-func (w *Walker) named(name string) []graph.EntityID {
+// named returns a few of the entities with a name. Those that the question spells
+// with their very accents and punctuation keep out the others.
+func (w *Walker) named(name, question string) []graph.EntityID {
 	all := w.index.Named(name)
-	all = all[:min(len(all), 8*maxSubjects)]
-	exact := slices.DeleteFunc(slices.Clone(all), func(e graph.EntityID) bool { return !strings.EqualFold(w.graph.Entities[e].Name, name) })
+	all, question = all[:min(len(all), 8*maxSubjects)], strings.ToLower(question)
+	exact := slices.DeleteFunc(slices.Clone(all), func(e graph.EntityID) bool {
+		return !strings.Contains(question, strings.ToLower(w.graph.Entities[e].Name))
+	})
 	if len(exact) > 0 {
 		all = exact
 	}
 	return all[:min(len(all), maxSubjects)]
 }
 
-// findSubjects returns the entities whose names fit a phrase best, and how well.
-func (w *Walker) findSubjects(p *phrase, quoted bool) (subjects []graph.EntityID, fit float32) {
-	if named := w.named(p.text); len(named) > 0 {
+// findSubjects returns the entities whose names fit a query's subject best, and how well.
+func (w *Walker) findSubjects(q *query) (subjects []graph.EntityID, fit float32) {
+	p, quoted := &q.subject, q.quoted
+	if named := w.named(p.text, q.question); len(named) > 0 {
 		return named, 1
 	}
 	hits := p.top(w.index.Names, maxSubjects)
@@ -69,7 +72,8 @@ func (w *Walker) shortens(p *phrase, e graph.EntityID, quoted bool) bool {
 		return slices.Contains(titleParts(name, ":：｜|—【（["), key) || len(p.terms) > longName && strings.HasPrefix(search.Key(name), key+" ")
 	}
 	share, _ := p.in(w.index.Names, e)
-	return share > 0.999 && w.shareOfName(w.index.NameTexts(e)[0], p) > 0.15
+	// "Model 9.0" is not short for "Model 3.9.0".
+	return share > 0.999 && w.shareOfName(w.index.NameTexts(e)[0], p) > 0.15 && indexOf(numbers(name), numbers(p.text)) == 0
 }
 
 // nameFit says from 0 to 1 how surely a phrase is an entity's name, given that
@@ -146,10 +150,13 @@ func within(part, whole string) bool {
 	return strings.Contains(" "+search.Key(whole)+" ", " "+search.Key(part)+" ")
 }
 
+func numbers(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) })
+}
+
 // sameNumbers reports whether two names hold the same numbers, or one holds none.
 func sameNumbers(a, b string) bool {
-	notDigit := func(r rune) bool { return !unicode.IsDigit(r) }
-	x, y := strings.FieldsFunc(a, notDigit), strings.FieldsFunc(b, notDigit)
+	x, y := numbers(a), numbers(b)
 	return len(x) == 0 || len(y) == 0 || slices.Equal(x, y)
 }
 

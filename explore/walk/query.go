@@ -1,10 +1,8 @@
 package walk
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"kgaudit/explore/search"
@@ -14,7 +12,6 @@ import (
 // Limits on the work that one question can cause.
 const (
 	maxQuestion = 4000 // bytes
-	maxTerms    = 64
 	maxAsks     = 3
 )
 
@@ -40,109 +37,11 @@ type query struct {
 	anchors []anchor
 }
 
-// phrase is a text to be found.
-type phrase struct {
-	text   string
-	tokens []search.Token
-	// terms holds its distinct terms, each weighted by its share of their rarity.
-	terms  []search.Weighted
-	rarity float32
-	// sieve has a bit for the low byte of each term, to pass over most tokens quickly.
-	sieve [4]uint64
-}
-
-func (w *Walker) newPhrase(text string) phrase {
-	tokens, terms := w.index.Tokens(text)
-	p := phrase{text: text, tokens: tokens, terms: make([]search.Weighted, 0, len(tokens))}
-	for i, token := range tokens {
-		if slices.Contains(terms[:i], terms[i]) {
-			continue
-		}
-		term := token.Term()
-		weight := w.index.All.Rarity(term)
-		// In Japanese, such a pair most likely straddles a word and a particle.
-		if term == search.Unknown && strings.ContainsFunc(terms[i], func(r rune) bool { return unicode.Is(unicode.Hiragana, r) }) {
-			weight /= 10
-		}
-		p.terms = append(p.terms, search.Weighted{Term: term, Weight: weight})
-	}
-	if len(p.terms) > maxTerms {
-		slices.SortStableFunc(p.terms, func(a, b search.Weighted) int { return cmp.Compare(b.Weight, a.Weight) })
-		p.terms = p.terms[:maxTerms]
-	}
-	for _, t := range p.terms {
-		p.rarity += t.Weight
-	}
-	for i, t := range p.terms {
-		p.terms[i].Weight /= p.rarity
-		p.sieve[t.Term>>6&3] |= 1 << (t.Term & 63)
-	}
-	return p
-}
-
-// top returns the entities that best match the phrase in a field.
-func (p *phrase) top(field *search.Field, limit int) []search.Hit {
-	query := make([]search.Weighted, len(p.terms))
-	for i, t := range p.terms {
-		query[i] = search.Weighted{Term: t.Term, Weight: 1}
-	}
-	return field.Top(query, limit)
-}
-
-// in returns the share of the phrase that an entity holds in a field, and its
-// BM25 score on the same scale.
-func (p *phrase) in(field *search.Field, e graph.EntityID) (share, score float32) {
-	for _, t := range p.terms {
-		if strength := field.Strength(t.Term, e); strength > 0 {
-			share += t.Weight
-			score += t.Weight * strength
-		}
-	}
-	return share, score
-}
-
-// held returns a bit for each of the phrase's terms that is among the tokens.
-func (p *phrase) held(tokens []search.Token) (bits uint64) {
-	for _, token := range tokens {
-		bits |= p.bit(token)
-	}
-	return bits
-}
-
-func (p *phrase) bit(token search.Token) uint64 {
-	if term := token.Term(); term != search.Unknown && p.sieve[term>>6&3]&(1<<(term&63)) != 0 {
-		for i := range p.terms {
-			if p.terms[i].Term == term {
-				return 1 << i
-			}
-		}
-	}
-	return 0
-}
-
-func (p *phrase) weights() []float32 {
-	weights := make([]float32, len(p.terms))
-	for i, t := range p.terms {
-		weights[i] = t.Weight
-	}
-	return weights
-}
-
-// share returns the weight of the terms that held marked.
-func (p *phrase) share(bits uint64) (share float32) {
-	for i := 0; bits != 0; i, bits = i+1, bits>>1 {
-		if bits&1 != 0 {
-			share += p.terms[i].Weight
-		}
-	}
-	return share
-}
-
 func (w *Walker) parse(question string) *query {
 	question = strings.ToValidUTF8(question[:min(len(question), maxQuestion)], "")
 	q := &query{question: question, whole: w.newPhrase(question)}
 	// A question may be an entity's name, as in a FAQ.
-	if named := w.named(question); len(named) > 0 {
+	if named := w.named(question, question); len(named) > 0 {
 		q.subjects, q.subject, q.fit = named, q.whole, 1
 		q.asks = []*Property{about()}
 		return q
@@ -150,7 +49,7 @@ func (w *Walker) parse(question string) *query {
 	quotes, around := splitQuotes(question)
 	if len(quotes) > 1 && slices.ContainsFunc(search.Terms(strings.Join(around, " ")), func(t string) bool { return linkWords()[t] }) {
 		q.quoted, q.subject, q.legs = true, w.newPhrase(quotes[0]), w.findLegs(quotes[1:], around[1:])
-		q.subjects, q.fit = w.findSubjects(&q.subject, true)
+		q.subjects, q.fit = w.findSubjects(q)
 		return q
 	}
 	q.anchors = w.findAnchors(q)
@@ -159,15 +58,22 @@ func (w *Walker) parse(question string) *query {
 	} else {
 		w.parsePlain(q)
 	}
-	if len(q.asks) == 0 && len(q.rest) == 0 {
+	if len(q.asks) == 0 && len(q.rest) == 0 && !q.wantsDetail() {
 		q.asks = []*Property{about()}
 	}
 	return q
 }
 
+// wantsDetail reports whether the question opens with a word that a description
+// does not answer.
+func (q *query) wantsDetail() bool {
+	opening, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(q.question)), " ")
+	return slices.Contains([]string{"when", "where", "how", "why", "quand", "où", "comment", "pourquoi"}, opening)
+}
+
 func (w *Walker) parseQuoted(q *query, name, before, after string) {
 	q.quoted, q.subject = true, w.newPhrase(name)
-	q.subjects, q.fit = w.findSubjects(&q.subject, true)
+	q.subjects, q.fit = w.findSubjects(q)
 	words := search.Words(before)
 	at := len(words)
 	words = append(words, search.Words(after)...)
@@ -194,6 +100,15 @@ func (w *Walker) parsePlain(q *query) {
 	}
 	asks := w.findAsks(words, used)
 	clear(used[from:to])
+	if len(asks) == 0 && q.wantsDetail() {
+		// A word may serve twice: "When was Timer 4 released?" of "Timer 4 Released".
+		asks = w.findAsks(words, used)
+		clear(used[from:to])
+	}
+	for i, word := range words {
+		// Outside a name, hiragana is the grammar of the question.
+		used[i] = used[i] || len(asks) > 0 && (i < from || i >= to) && hasHiragana(word)
+	}
 	subject, at := unused(words, used, len(asks) > 0)
 	q.asks, q.subject = outward(asks, at), w.newPhrase(subject)
 	if len(q.subject.terms) == 0 && len(asks) > 0 {
@@ -201,7 +116,7 @@ func (w *Walker) parsePlain(q *query) {
 		q.subjects, q.fit = w.outline.owners, 0.8
 		return
 	}
-	q.subjects, q.fit = w.findSubjects(&q.subject, false)
+	q.subjects, q.fit = w.findSubjects(q)
 }
 
 // outward orders properties from the subject at a place to the answer: in
