@@ -87,7 +87,7 @@ func TestThinPackets(t *testing.T) {
 		"It was published in 2023.":       "another property",
 	})
 	expect(t, "What does the Teak Bench cost?", shop, map[string]string{"It costs 40.": "not about the question's subject"})
-	expect(t, "Is the Oak Stool foldable?", shop, map[string]string{"No.": "", "Yes.": "as false"})
+	expect(t, "Is the Oak Stool foldable?", shop, map[string]string{"No.": "", "No, it isn't.": "", "Yes.": "as false", "Yes, it is.": "as false"})
 	expect(t, "Is the Oak Stool waterproof?", shop, map[string]string{"Yes": "waterproof", "No, it is not waterproof.": "waterproof"})
 	guides := []string{"Guide: inLanguage en; keywords doctrine 3; isFree true", "Doctrine: version 2", "Leitfaden: inLanguage de"}
 	expect(t, "What language is the Guide in?", guides, map[string]string{"en": "", "de": "not in the evidence", "doctrine 3": ""})
@@ -180,16 +180,27 @@ func TestEachSiblingKeepsItsOwnPrice(t *testing.T) {
 	})
 }
 
-func FuzzCheck(f *testing.F) {
-	f.Add("Is the Oak Stool foldable?", shop[0], "No, but it costs €40.")
-	f.Add("", prose[2], "Open Mon-Wed, 9 a.m. until noon, since 3rd of May, 1998.Then.")
-	f.Fuzz(func(t *testing.T, question, evidence, answer string) {
-		for _, c := range Check(question, []string{evidence}, answer).Claims {
-			if !strings.Contains(answer, c.Text) || c.Supported != (c.Reason == "") {
-				t.Errorf("%+v", c)
-			}
+func checkAnyText(t interface{ Errorf(string, ...any) }, question, evidence, answer string) {
+	for _, c := range Check(question, []string{evidence, shop[0]}, answer).Claims {
+		if !strings.Contains(answer, c.Text) || c.Supported != (c.Reason == "") {
+			t.Errorf("%+v", c)
 		}
+	}
+}
+
+func TestClaimsAreQuotedFromAnyText(t *testing.T) {
+	pieces := rapid.SampledFrom(strings.Split("Oak Stool|Oak Stool: price |: a |; |, | | |.|. |\n|-|:|?|5|0|12:30|2020-01-31|1.2.3|May|in |pm|Monday| to |closed|"+
+		"open |no|not |and |by |€|kg|%|'s|É|Éa|İİ|ß|味噌|。|[1]|\xff|\u0301|{|}|\"name\"|null|twenty|million|respectively|CA|ﬁ", "|"))
+	text := rapid.Map(rapid.SliceOfN(pieces, 0, 20), func(parts []string) string { return strings.Join(parts, "") })
+	rapid.Check(t, func(t *rapid.T) {
+		checkAnyText(t, text.Draw(t, "question"), text.Draw(t, "evidence"), text.Draw(t, "answer"))
 	})
+}
+
+func FuzzCheck(f *testing.F) {
+	f.Add("Is the Oak Stool foldable?", shop[1], "No, but it costs €40.")
+	f.Add("", prose[2], "Open Mon-Wed, 9 a.m. until noon, since 3rd of May, 1998.Then.")
+	f.Fuzz(func(t *testing.T, question, evidence, answer string) { checkAnyText(t, question, evidence, answer) })
 }
 
 func BenchmarkCheck(b *testing.B) {

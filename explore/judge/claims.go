@@ -38,9 +38,11 @@ func splitClaims(question, answer string) []claim {
 	all := sentences(answer)
 	for i, sentence := range all {
 		text := withoutAbstentions(citationPattern().ReplaceAllString(sentence, " "))
-		// A bare yes or no affirms or denies the question.
-		if flag := flagValues[strings.ToLower(strings.Trim(text, " .!"))]; len(all) == 1 && (flag == 't' || flag == 'f') {
-			s := read(question)
+		// A bare "Yes" or "No, it is not" affirms or denies the question.
+		s := read(text)
+		bare := len(all) == 1 && (len(strings.Fields(text)) == 1 || !s.asserts())
+		if flag := flagValues[s.lowerAt(0)]; bare && (flag == 't' || flag == 'f') {
+			s = read(question)
 			s.denies = flag == 'f'
 			for w := range s.words {
 				s.words[w].negated = s.denies
@@ -48,7 +50,6 @@ func splitClaims(question, answer string) []claim {
 			claims = append(claims, claim{s, sentence})
 			continue
 		}
-		s := read(text)
 		leadIn := strings.HasSuffix(sentence, ":") && len(s.figures) == 0 && i < len(all)-1
 		// An answer such as "en" or "second" is a claim, though its words would pass unnoticed in a sentence.
 		terse := len(all) == 1 && len(strings.Fields(text)) == 1 && len(search.Words(text)) > 0
