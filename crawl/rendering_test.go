@@ -38,6 +38,8 @@ func TestBrowserKeepsToTheCrawlsRules(t *testing.T) {
 		new Worker(URL.createObjectURL(new Blob(["fetch('" + other + "/worker')"])));
 		navigator.sendBeacon(other + "/beacon");
 		setTimeout(async () => {
+			await new Promise(requestAnimationFrame);
+			await new Promise(requestIdleCallback);
 			const block = document.createElement("script");
 			block.type = "application/ld+json";
 			block.text = await (await fetch("/api", {method: "POST", body: location.href})).text();

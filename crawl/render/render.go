@@ -27,6 +27,13 @@ const (
 	maxRequests = 300
 )
 
+// onTimers puts frame and idle callbacks on the virtual clock, which would
+// otherwise run out before they are called.
+const onTimers = `
+window.requestAnimationFrame = call => setTimeout(() => call(performance.now()), 100);
+window.requestIdleCallback = call => setTimeout(() => call({didTimeout: false, timeRemaining: () => 50}), 50);
+window.cancelAnimationFrame = window.cancelIdleCallback = id => clearTimeout(id);`
+
 // Fetch makes a request for the browser. An error fails that request alone.
 type Fetch func(context.Context, fetch.Request) (*fetch.Response, error)
 
@@ -109,6 +116,9 @@ func (t *tab) run(url string) (string, error) {
 	if err := chromedp.Listen(t.ctx, t.onEvent); err != nil {
 		return "", err
 	}
+	if _, err := chromedp.Call(t.ctx, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: onTimers}); err != nil {
+		return "", err
+	}
 	if _, err := chromedp.Call(t.ctx, cdpfetch.Enable, cdpfetch.EnableParams{}); err != nil {
 		return "", err
 	}
@@ -146,10 +156,15 @@ func (t *tab) onEvent(event any) {
 			_, _ = chromedp.Call(t.ctx, cdppage.HandleJavaScriptDialog, cdppage.HandleJavaScriptDialogParams{})
 		}()
 	case *emulation.EventVirtualTimeBudgetExpired:
-		select {
-		case t.settled <- struct{}{}:
-		default:
-		}
+		t.settle()
+	}
+}
+
+// settle says that the page is to be taken as it now stands.
+func (t *tab) settle() {
+	select {
+	case t.settled <- struct{}{}:
+	default:
 	}
 }
 
@@ -185,6 +200,7 @@ func (t *tab) respond(event *cdpfetch.EventRequestPaused) *fetch.Response {
 		return &fetch.Response{Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/css"}, "Access-Control-Allow-Origin": {"*"}}}
 	case network.ResourceTypeScript, network.ResourceTypeXHR, network.ResourceTypeFetch, network.ResourceTypePreflight:
 		if t.requests.Add(1) > maxRequests {
+			t.settle()
 			return nil
 		}
 		if response, err := t.fetch(t.ctx, requestOf(event.Request)); err == nil {
