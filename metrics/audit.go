@@ -1,6 +1,7 @@
 package metrics
 
 import (
+	"errors"
 	"slices"
 
 	"kgaudit/explore"
@@ -24,6 +25,8 @@ type Options struct {
 	// Published is the site as it stands, when the audited one is a what-if.
 	Published *explore.Site
 	Checks    check.Options
+	// Remote, if set, walks the questions somewhere else than on the site's graph.
+	Remote func(site *explore.Site, questions []question.Question, mode walk.Mode, hops int) ([]explore.Outcome, error)
 }
 
 // Audit is a result with the parts that are too bulky to go into it.
@@ -52,28 +55,41 @@ func Run(site *explore.Site, options Options) (*Audit, error) {
 		r.Atlas = newAtlas(site.Graph, structure, site.Walker().Communities())
 	}()
 
-	guided := site.Ask(r.Questions, walk.Guided, options.Hops)
+	// Other versions of the site exist only here, so they are compared with local probes.
+	local := site.Ask(r.Questions, walk.Guided, options.Hops)
+	r.compareVariants(site, options, local)
+	guided, probeErr := r.probe(site, options, local)
+	plan, fixErr := fix.Recommend(site, r.Questions, local, options.Hops)
+	<-described
+	if err := errors.Join(probeErr, fixErr); err != nil {
+		return nil, err
+	}
 	r.Scoring = score.Of(site, r.Questions, guided)
-	r.Score = r.Scoring.Value
-	r.compareVariants(site, options, guided)
+	r.Score, r.Fixes, r.WithAllFixes = r.Scoring.Value, plan.Fixes, plan.WithAll
+	r.Metrics.measureProbes(r.Questions, guided)
+	return &Audit{r, plan.Blocks}, nil
+}
+
+// probe records every mode, and returns the outcomes that the headline rests on.
+func (r *Result) probe(site *explore.Site, options Options, local []explore.Outcome) (guided []explore.Outcome, err error) {
 	for _, mode := range options.Modes {
-		outcomes := guided
-		if mode != walk.Guided {
+		outcomes := local
+		if options.Remote != nil {
+			if outcomes, err = options.Remote(site, r.Questions, mode, options.Hops); err != nil {
+				return nil, err
+			}
+		} else if mode != walk.Guided {
 			outcomes = site.Ask(r.Questions, mode, options.Hops)
+		}
+		if mode == walk.Guided {
+			guided = outcomes
 		}
 		r.Modes = append(r.Modes, MeasureMode(mode, r.Questions, outcomes))
 		for i, q := range r.Questions {
 			r.Probes = append(r.Probes, NewProbe(site.Graph, q, mode, &outcomes[i]))
 		}
 	}
-	plan, err := fix.Recommend(site, r.Questions, guided, options.Hops)
-	<-described
-	if err != nil {
-		return nil, err
-	}
-	r.Metrics.measureProbes(r.Questions, guided)
-	r.Fixes, r.WithAllFixes = plan.Fixes, plan.WithAll
-	return &Audit{r, plan.Blocks}, nil
+	return guided, nil
 }
 
 func chooseQuestions(site *explore.Site, options Options) []question.Question {

@@ -62,6 +62,8 @@ type Settings struct {
 	Hops  int         `json:"hops"`
 	Seed  uint64      `json:"seed"`
 	Modes []walk.Mode `json:"modes"`
+	// Live is set when the probes ran against WordLift's API.
+	Live bool `json:"live,omitempty"`
 	// Vocabulary is the schema.org release.
 	Vocabulary string `json:"vocabulary"`
 }

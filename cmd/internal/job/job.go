@@ -74,7 +74,7 @@ func (j *Job) Run(ctx context.Context) (done *Done, err error) {
 		return nil, err
 	}
 	j.progress("Probing the graph")(0, 0)
-	audit, err := j.analyse(snap, in)
+	audit, err := j.analyse(ctx, snap, in)
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +100,7 @@ func isResumable(err error) bool {
 	return true
 }
 
-func (j *Job) analyse(snap *snapshot.Snapshot, in *inputs) (*metrics.Audit, error) {
+func (j *Job) analyse(ctx context.Context, snap *snapshot.Snapshot, in *inputs) (*metrics.Audit, error) {
 	site := explore.Open(snap)
 	if !snap.Kind.HasPages() {
 		if block := site.Dataset.Documents[0].Blocks[0]; block.Status == jsonld.Invalid && len(site.Lenient().Graph.Entities) == 0 {
@@ -109,11 +109,18 @@ func (j *Job) analyse(snap *snapshot.Snapshot, in *inputs) (*metrics.Audit, erro
 		}
 	}
 	if j.WithFile != "" {
-		changed, err := whatIf(site, in.with)
+		changed, err := site.With(fix.Patches(in.with))
 		if err != nil {
 			return nil, Usage(fmt.Errorf("--with: %s: %w", j.WithFile, err))
 		}
 		in.options.Published, site = site, changed
+	}
+	if j.Live {
+		stop, err := j.probeLive(ctx, in)
+		if err != nil {
+			return nil, err
+		}
+		defer stop()
 	}
 	audit, err := metrics.Run(site, in.options)
 	if err != nil {
@@ -121,10 +128,6 @@ func (j *Job) analyse(snap *snapshot.Snapshot, in *inputs) (*metrics.Audit, erro
 	}
 	audit.Coverage.Notes = append(audit.Coverage.Notes, in.notes...)
 	return audit, nil
-}
-
-func whatIf(site *explore.Site, blocks []fix.Block) (*explore.Site, error) {
-	return site.With(fix.Patches(blocks))
 }
 
 func (j *Job) write(_ context.Context, out *folder.Folder, audit *metrics.Audit, in *inputs) error {

@@ -32,6 +32,7 @@ type Settings struct {
 
 	WordLiftURL    string
 	WordLiftMethod string
+	Live           bool
 
 	Count         int
 	Hops          int
@@ -95,6 +96,7 @@ func NewSettings(flags *pflag.FlagSet) *Settings {
 
 	flags.StringVar(&s.WordLiftURL, "wordlift-url", "", "the base `URL` of WordLift's API")
 	flags.StringVar(&s.WordLiftMethod, "wordlift-method", "auto", "pull the graph by this `METHOD`: auto, export or graphql")
+	flags.BoolVar(&s.Live, "live", false, "run the probes against WordLift's API itself")
 
 	flags.IntVar(&s.Count, "count", 150, "generate at most `N` questions")
 	flags.IntVar(&s.Hops, "hops", walk.DefaultHops, "let a probe make `N` moves")
@@ -129,6 +131,9 @@ func (s *Settings) check() error {
 	err := errors.Join(within("count", s.Count, 0, maxCount), within("hops", s.Hops, 1, maxHops), within("max-pages", s.MaxPages, 1, 100_000_000))
 	if s.flags.Changed("concurrency") {
 		err = errors.Join(err, within("concurrency", s.Concurrency, 1, maxConcurrency))
+	}
+	if s.Live && (s.Source != wordLiftSource || s.WithFile != "") {
+		err = errors.Join(err, errors.New(`--live goes with the source "wordlift", and not with --with`))
 	}
 	if !(s.Rate >= 0) {
 		err = errors.Join(err, fmt.Errorf("--rate must be 0 or more, not %v", s.Rate))

@@ -19,10 +19,7 @@ import (
 	"kgaudit/crawl/snapshot"
 	"kgaudit/crawl/wordlift"
 	"kgaudit/jsonld"
-	"kgaudit/jsonld/vocab"
 )
-
-const wordLiftSource = "wordlift"
 
 // A source is where a snapshot comes from.
 type source struct {
@@ -114,12 +111,4 @@ func (s *Settings) network() fetch.Options {
 		options.Rate = &s.Rate
 	}
 	return options
-}
-
-func (j *Job) wordLiftOptions() wordlift.Options {
-	return wordlift.Options{
-		BaseURL: j.WordLiftURL, Key: wordlift.KeyFrom(os.Getenv), Method: wordlift.Method(j.WordLiftMethod),
-		Vocabulary: wordlift.Vocabulary{PropertiesOf: vocab.PropertiesOf, Range: vocab.Range},
-		UserAgent:  crawl.Agent + "/" + j.Version, Network: j.network(), Progress: j.progress("Pulling entities"),
-	}
 }

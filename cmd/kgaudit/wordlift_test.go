@@ -1,0 +1,89 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"testing"
+
+	"kgaudit/crawl/wordlift/wordlifttest"
+	"kgaudit/explore/walk"
+	"kgaudit/jsonld/vocab"
+)
+
+func wordLiftShop(t *testing.T, config wordlifttest.Config) *wordlifttest.Server {
+	config.Context, config.IsA = vocab.Context(), vocab.IsA
+	if config.Graph == "" {
+		config.Graph = wordlifttest.Shop
+	}
+	return wordlifttest.New(t, config)
+}
+
+func withKey(t *testing.T, key string, args ...string) (ran, string) {
+	cmd := command(t, append([]string{"audit", "-o", "out"}, args...)...)
+	cmd.Env = append(cmd.Env, "WORDLIFT_KEY="+key)
+	return finish(t, cmd), filepath.Join(cmd.Dir, "out")
+}
+
+// wantNoTrace fails if a secret is in the output or in any file of the folder.
+func wantNoTrace(t *testing.T, r ran, dir, secret string) {
+	t.Helper()
+	all := []byte(r.stdout + r.stderr)
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if !entry.IsDir() {
+			all = append(all, readFile(t, dir, entry.Name())...)
+		}
+	}
+	if bytes.Contains(all, []byte(secret)) {
+		t.Errorf("the secret %q was written out", secret)
+	}
+}
+
+func TestPulledGraphMeasuresLikeItsFile(t *testing.T) {
+	file := audit(t, filepath.Join(writeFiles(t, map[string]string{"shop.jsonld": wordlifttest.Shop}), "shop.jsonld"))
+	if file.Metrics.Entities < 10 || *file.Score == 0 {
+		t.Fatalf("the file gives %d entities and a score of %d", file.Metrics.Entities, *file.Score)
+	}
+	for _, noExport := range []bool{false, true} {
+		t.Run(fmt.Sprint("no export ", noExport), func(t *testing.T) {
+			r, dir := withKey(t, wordlifttest.Key, "wordlift", "--wordlift-url", wordLiftShop(t, wordlifttest.Config{NoExport: noExport}).URL)
+			r.want(t, 0)
+			if pulled := readAudit(t, dir); !reflect.DeepEqual(pulled.Metrics, file.Metrics) || *pulled.Score != *file.Score {
+				t.Errorf("pulled: %+v\nfile: %+v", pulled.Metrics, file.Metrics)
+			}
+			wantNoTrace(t, r, dir, wordlifttest.Key)
+		})
+	}
+}
+
+func TestLiveProbesDependOnTheEndpoint(t *testing.T) {
+	answerability := func(switches wordlifttest.Switches) float64 {
+		r, dir := withKey(t, wordlifttest.Key, "wordlift", "--live", "--wordlift-url", wordLiftShop(t, wordlifttest.Config{Switches: switches}).URL)
+		r.want(t, 0)
+		result := readAudit(t, dir)
+		for _, probe := range result.Probes {
+			if switches.NoEmbeddings && probe.Stop != walk.NoSeed {
+				t.Errorf("with no search, %q stopped at %s", probe.Question, probe.Stop)
+			}
+		}
+		return result.Metrics.Answerability.Value
+	}
+	if with, without := answerability(wordlifttest.Switches{}), answerability(wordlifttest.Switches{NoEmbeddings: true}); with < 0.25 || without != 0 {
+		t.Errorf("answerability is %.2f with search and %.2f without", with, without)
+	}
+}
+
+func TestWordLiftFailuresGetNoScore(t *testing.T) {
+	address := wordLiftShop(t, wordlifttest.Config{NoExport: true, FailingProperty: "schema:name"}).URL
+	r, _ := withKey(t, "", "wordlift", "--wordlift-url", address)
+	r.want(t, 2, "WORDLIFT_KEY")
+	r, dir := withKey(t, "not-the-key-7731", "wordlift", "--wordlift-url", address)
+	wantNoTrace(t, r.want(t, 3), dir, "not-the-key-7731")
+	r, dir = withKey(t, wordlifttest.Key, "wordlift", "--wordlift-url", address)
+	if r.want(t, 3); exists(dir, "result.json") {
+		t.Error("partial data was scored")
+	}
+}
