@@ -42,8 +42,12 @@ func wantNoTrace(t *testing.T, r ran, dir, secret string) {
 	}
 }
 
+func shopFromFile(t *testing.T) audited {
+	return audit(t, filepath.Join(writeFiles(t, map[string]string{"shop.jsonld": wordlifttest.Shop}), "shop.jsonld"))
+}
+
 func TestPulledGraphMeasuresLikeItsFile(t *testing.T) {
-	file := audit(t, filepath.Join(writeFiles(t, map[string]string{"shop.jsonld": wordlifttest.Shop}), "shop.jsonld"))
+	file := shopFromFile(t)
 	if file.Metrics.Entities < 10 || *file.Score == 0 {
 		t.Fatalf("the file gives %d entities and a score of %d", file.Metrics.Entities, *file.Score)
 	}
@@ -71,8 +75,9 @@ func TestLiveProbesDependOnTheEndpoint(t *testing.T) {
 		}
 		return result.Metrics.Answerability.Value
 	}
-	if with, without := answerability(wordlifttest.Switches{}), answerability(wordlifttest.Switches{NoEmbeddings: true}); with < 0.25 || without != 0 {
-		t.Errorf("answerability is %.2f with search and %.2f without", with, without)
+	local := shopFromFile(t).Metrics.Answerability.Value
+	if with, without := answerability(wordlifttest.Switches{}), answerability(wordlifttest.Switches{NoEmbeddings: true}); with < 0.6*local || without != 0 {
+		t.Errorf("answerability is %.2f locally, %.2f with the API's search and %.2f without", local, with, without)
 	}
 }
 

@@ -128,7 +128,7 @@ func (v *View) Sorts() []*Sort {
 		if found[i] = shownSort(p); found[i] == nil && v.subjects[i] != graph.None {
 			entity := &v.Graph.Entities[v.subjects[i]]
 			// Shop themes call every blog post a Recipe.
-			if found[i] = sortOf(entity); entity.IsA("Recipe") && len(follow(v.Graph, v.subjects[i], "recipeIngredient")) == 0 && p.Section != "" {
+			if found[i] = sortOf(entity); entity.IsA("Recipe") && len(follow(v.Graph, v.subjects[i], "recipeIngredient")) == 0 && v.hasPages {
 				found[i] = nil
 			}
 		}
@@ -141,7 +141,7 @@ func (v *View) Sorts() []*Sort {
 		}
 		found[i] = article
 		for _, sort := range sorts {
-			isTemplate := p.Section != "" && p.Section != "/*" && size[p.Section] >= 5
+			isTemplate := v.hasPages && p.Section != "/*" && size[p.Section] >= 5
 			if isTemplate && sort.Type != "Recipe" && 10*votes[group{p.Section, sort}] >= 7*size[p.Section] {
 				found[i] = sort
 			}

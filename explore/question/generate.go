@@ -112,6 +112,9 @@ func shuffled[T any](items []T, random *rand.Rand) []T {
 func (g *generator) pageQuestions(page int32, random *rand.Rand) []Question {
 	const expectedSize = 240
 	p := &g.Site.Pages[page]
+	if !g.hasPages && g.isA(g.subjects[page], "Question") {
+		return []Question{newQuestion(Page, p.Subject, Gold{p.URL, aboutText, content.Clip(p.Summary, expectedSize), nil})}
+	}
 	var questions []Question
 	for _, answered := range shuffled(p.Questions, random) {
 		if answered.StandsAlone {
@@ -120,7 +123,7 @@ func (g *generator) pageQuestions(page int32, random *rand.Rand) []Question {
 	}
 	// A page that says nothing of its subject cannot be faulted for markup that
 	// says nothing. In a graph without pages, that silence is the fault.
-	if p.Summary == "" && p.Section != "" {
+	if p.Summary == "" && g.hasPages {
 		return questions
 	}
 	about := newQuestion(Page, fmt.Sprintf("What is %s about?", quoted(p.Subject)), Gold{p.URL, aboutSubject, content.Clip(p.Summary, expectedSize), nil})
@@ -129,8 +132,7 @@ func (g *generator) pageQuestions(page int32, random *rand.Rand) []Question {
 
 func (g *generator) factQuestions(page int32, random *rand.Rand) []Question {
 	p := &g.Site.Pages[page]
-	// Nobody asks who wrote a front page, or a question in a FAQ.
-	if e := g.subjects[page]; g.sorts[page] == article && (p.IsHome || p.Section == "" && !isWork(g.Graph, e)) {
+	if !g.hasFacts(page) {
 		return nil
 	}
 	asked := shuffled(g.sorts[page].asked, random)
@@ -145,8 +147,21 @@ func (g *generator) factQuestions(page int32, random *rand.Rand) []Question {
 	return questions
 }
 
-func isWork(g *graph.Graph, e graph.EntityID) bool {
-	return e != graph.None && g.Entities[e].IsA("CreativeWork") && !g.Entities[e].IsA("Question") && !g.Entities[e].IsA("DefinedTermSet")
+// hasFacts is false where a page's sort is only a guess that would be silly:
+// nobody asks who wrote a front page or, in a graph without pages, a brand.
+func (g *generator) hasFacts(page int32) bool {
+	p, e := &g.Site.Pages[page], g.subjects[page]
+	switch {
+	case g.sorts[page] != article:
+		return true
+	case g.hasPages:
+		return !p.IsHome
+	}
+	return g.isA(e, "CreativeWork") && !g.isA(e, "Question") && !g.isA(e, "FAQPage") && !g.isA(e, "DefinedTermSet")
+}
+
+func (v *View) isA(e graph.EntityID, ancestor string) bool {
+	return e != graph.None && v.Graph.Entities[e].IsA(ancestor)
 }
 
 func factQuestion(kind Kind, p *content.Page, property string) Question {
@@ -171,7 +186,7 @@ func (g *generator) traps() maker {
 	}
 	return func(page int32, random *rand.Rand) []Question {
 		p, sort, e := &g.Site.Pages[page], g.sorts[page], g.subjects[page]
-		if e == graph.None || p.IsHome {
+		if e == graph.None || !g.hasFacts(page) {
 			return nil
 		}
 		var questions []Question

@@ -105,12 +105,13 @@ type View struct {
 	Graph *graph.Graph
 	// subjects holds the entity of each of the site's pages.
 	subjects []graph.EntityID
+	hasPages bool
 }
 
 // NewView pairs a site with a graph. hasPages is false for content made by
 // content.FromGraph, whose pages are named by their entities' IRIs.
 func NewView(site *content.Site, g *graph.Graph, hasPages bool) *View {
-	v := &View{Site: site, Graph: g, subjects: g.Subjects}
+	v := &View{Site: site, Graph: g, subjects: g.Subjects, hasPages: hasPages}
 	if !hasPages {
 		v.subjects = make([]graph.EntityID, len(site.Pages))
 		for i, p := range site.Pages {
