@@ -352,11 +352,18 @@ func BenchmarkLargeSite(b *testing.B) {
 				for k := range 10 {
 					links = append(links, fmt.Sprint("/p/", (10*i+k)%size))
 				}
-				io.WriteString(w, html(r.URL.Path, links...)+strings.Repeat("<p>A sentence of ordinary length, such as any page has many of.", 30))
+				_, _ = io.WriteString(w, html(r.URL.Path, links...)+strings.Repeat("<p>A sentence of ordinary length, such as any page has many of.", 30))
 			}))
 			defer s.Close()
 			for b.Loop() {
-				mustGather(b, crawl.Site, s.URL, crawl.Options{MaxPages: size})
+				store, err := snapshot.Open(b.TempDir())
+				if err != nil {
+					b.Fatal(err)
+				}
+				if result, err := crawl.Site(b.Context(), s.URL, store, crawl.Options{MaxPages: size}); err != nil || len(result.Pages) != size {
+					b.Fatal("the crawl fell short:", err)
+				}
+				store.Close()
 			}
 		})
 	}

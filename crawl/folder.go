@@ -22,8 +22,8 @@ import (
 	"kgaudit/crawl/snapshot"
 )
 
-// PlaceholderOrigin is the origin of a folder that names none.
-const PlaceholderOrigin = "https://site.invalid"
+// placeholderOrigin is the origin of a folder that names none.
+const placeholderOrigin = "https://site.invalid"
 
 // A folder is crawled as a site at folderSource, so that it gives the same
 // result as over HTTP. Its responses name their file in fileHeader.
@@ -62,30 +62,34 @@ func Folder(ctx context.Context, dir string, store *snapshot.Store, options Opti
 }
 
 func (c *crawler) startFolder(ctx context.Context, paths []string) error {
-	c.scope = newScope(folderSource+"/", PlaceholderOrigin+"/")
+	c.scope = newScope(folderSource+"/", placeholderOrigin+"/")
 	rules, err := c.readRobots(ctx)
 	if err != nil {
 		return err
 	}
-	if c.options.Origin == "" {
-		if root := c.namedRoot(ctx, paths, rules); root != "" {
-			c.scope = newScope(folderSource+"/", root)
-		} else {
-			c.note("The folder names no public address, so its pages are reported under %s. Pass --origin to set one.", PlaceholderOrigin)
-		}
+	root := c.options.Origin
+	if root == "" {
+		root = c.namedRoot(ctx, paths, rules)
+	}
+	if root == "" {
+		c.note("The folder names no public address, so its pages are reported under %s. Pass --origin to set one.", placeholderOrigin)
 	} else {
-		c.scope = newScope(folderSource+"/", c.options.Origin)
+		c.scope = newScope(folderSource+"/", root)
 	}
 	if !slices.ContainsFunc(paths, func(path string) bool { allowed, _ := c.policy.Allows(path); return allowed }) {
 		c.note("The folder's robots.txt forbids every page. They were read all the same, but no crawler will read them if it is published.")
 		c.policy = new(robots.Policy)
+	}
+	// The home page goes first, so that every sample has it.
+	if paths[0] == "/" && !c.listed() {
+		c.discover(c.scope.root, 0)
 	}
 	if err := c.seed(ctx, rules); err != nil || c.listed() {
 		return err
 	}
 	for _, path := range paths {
 		if url, ok := page.Resolve(c.scope.root, "."+path); ok {
-			c.discover(url, min(len(path)-1, 1))
+			c.discover(url, 1)
 		}
 	}
 	return nil

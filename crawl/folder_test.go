@@ -27,7 +27,7 @@ func TestFolder(t *testing.T) {
 	wantPages(t, result, "/", "/a/", "/b", "/c%20d%23%C3%A9.html")
 	wantVisit(t, result, "/gone", snapshot.Gone, "")
 	wantVisit(t, result, "/private/x.html", snapshot.Disallowed, "line 2")
-	if file := visitOf(result, "/b").File; file != "b.html" || result.Origin != crawl.PlaceholderOrigin {
+	if file := visitOf(result, "/b").File; file != "b.html" || result.Origin != "https://site.invalid" {
 		t.Errorf("got file %q under %s", file, result.Origin)
 	}
 }

@@ -63,7 +63,7 @@ func (f files) handle(w http.ResponseWriter, r *http.Request) {
 	if target, redirects := strings.CutPrefix(content, "->"); redirects {
 		http.Redirect(w, r, target, http.StatusPermanentRedirect)
 	} else if found {
-		io.WriteString(w, content)
+		_, _ = io.WriteString(w, content)
 	} else {
 		http.NotFound(w, r)
 	}
@@ -88,7 +88,7 @@ func staticHost(dir string) http.HandlerFunc {
 				if strings.HasSuffix(name, ".html") {
 					w.Header().Set("Content-Type", "text/html")
 				}
-				w.Write(content)
+				_, _ = w.Write(content)
 				return
 			}
 		}

@@ -52,12 +52,12 @@ func TestBrowserKeepsToTheCrawlsRules(t *testing.T) {
 			status(401)(w, r)
 		case r.URL.Path == "/app.js":
 			w.Header().Set("Content-Type", "text/javascript")
-			io.WriteString(w, app)
+			_, _ = io.WriteString(w, app)
 		case r.URL.Path == "/api":
-			io.WriteString(w, `{"url": "`+string(body)+`"}`)
+			_, _ = io.WriteString(w, `{"url": "`+string(body)+`"}`)
 		default:
 			w.Header().Set("Content-Type", "text/html")
-			io.WriteString(w, shell)
+			_, _ = io.WriteString(w, shell)
 		}
 	}, crawl.Options{Render: true, Options: fetch.Options{Headers: http.Header{"X-Key": {"secret"}}}})
 	wantPages(t, result, "/", "/second")

@@ -40,7 +40,7 @@ func stall(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
 func gzipped(data []byte) []byte {
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
-	w.Write(data)
+	_, _ = w.Write(data)
 	w.Close()
 	return packed.Bytes()
 }
@@ -220,7 +220,7 @@ func TestSitemapWithContentEncoding(t *testing.T) {
 			site := files{"/": html("Home"), "/hidden": html("Hidden"), "/robots.txt": "Sitemap: " + origin + "/map.xml.gz"}
 			result, _ := crawlMapped(t, except(site, "/map.xml.gz", func(w http.ResponseWriter, _ *http.Request) {
 				w.Header().Set("Content-Encoding", "gzip")
-				w.Write(body)
+				_, _ = w.Write(body)
 			}), crawl.Options{})
 			wantPages(t, result, "/", "/hidden")
 		})
@@ -228,7 +228,9 @@ func TestSitemapWithContentEncoding(t *testing.T) {
 }
 
 func TestCatchAll(t *testing.T) {
-	shell := func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, html("App", "/a", "/b", "deeper/")) }
+	shell := func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, html("App", "/a", "/b", "deeper/"))
+	}
 	result, s := crawlMapped(t, shell, crawl.Options{})
 	wantPages(t, result, "/")
 	wantVisit(t, result, "/a", snapshot.Duplicate, "/")
@@ -263,9 +265,9 @@ func TestALimitCostsOnlyItsPage(t *testing.T) {
 		case r.URL.Path == "/bomb":
 			w.Header().Set("Content-Type", "text/html")
 			w.Header().Set("Content-Encoding", "gzip")
-			w.Write(bomb)
+			_, _ = w.Write(bomb)
 		case strings.HasPrefix(r.URL.Path, "/trap/"):
-			io.WriteString(w, html(r.URL.Path, "more/"))
+			_, _ = io.WriteString(w, html(r.URL.Path, "more/"))
 		case strings.HasPrefix(r.URL.Path, "/nest/"):
 			fmt.Fprintf(w, "<sitemapindex><sitemap><loc>/nest/%d</loc></sitemap></sitemapindex>", nested.Add(1))
 		default:

@@ -150,7 +150,7 @@ func TestLongPauseIsRefused(t *testing.T) {
 func TestSlowBody(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		for r.Context().Err() == nil {
-			io.WriteString(w, " ")
+			_, _ = io.WriteString(w, " ")
 			w.(http.Flusher).Flush()
 			time.Sleep(10 * time.Millisecond)
 		}
@@ -185,7 +185,7 @@ func TestBadHeaderIsNotEchoed(t *testing.T) {
 }
 
 func TestProxy(t *testing.T) {
-	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { io.WriteString(w, r.RequestURI) }))
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.WriteString(w, r.RequestURI) }))
 	defer proxy.Close()
 	address, _ := url.Parse(proxy.URL)
 	client := newClient(t, "http://shop.test", Options{

@@ -30,7 +30,7 @@ var readable = map[string]string{
 func gzipped(data []byte) []byte {
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
-	w.Write(data)
+	_, _ = w.Write(data)
 	w.Close()
 	return packed.Bytes()
 }
