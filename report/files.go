@@ -6,20 +6,6 @@ import (
 	"kgaudit/metrics"
 )
 
-// Look is how a report is dressed for a client.
-type Look struct {
-	Client string
-	// Logo is the content of a PNG, JPEG, WebP, GIF or SVG file.
-	Logo []byte
-	// Accent is a colour such as #0a7d5c.
-	Accent string
-	// ECharts is a local copy of the chart library, to inline.
-	ECharts []byte
-}
-
-// Check reports what is wrong with the look, before any work is done.
-func (Look) Check() error { return nil }
-
 // File is one file of an audit folder.
 type File struct {
 	Name  string
@@ -27,4 +13,10 @@ type File struct {
 }
 
 // Files returns the reports that every audit folder holds.
-func Files(_ *metrics.Result, _ Look) []File { return nil }
+func Files(r *metrics.Result, look Look) []File {
+	return []File{
+		{"report.html", func(w io.Writer) error { return writeAudit(w, r, look) }},
+		{"tickets.csv", func(w io.Writer) error { return ticketsCSV(w, r) }},
+		{"tickets.md", func(w io.Writer) error { return ticketsMarkdown(w, r) }},
+	}
+}

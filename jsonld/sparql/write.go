@@ -2,18 +2,17 @@ package sparql
 
 import (
 	"bufio"
-	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/mattn/go-runewidth"
 
+	"kgaudit/jsonld/inert"
 	"kgaudit/jsonld/rdf"
-	"kgaudit/jsonld/xsd"
 )
 
 // cell is a term as the W3C CSV format writes it: its text, without type or language.
@@ -65,44 +64,26 @@ func tableCell(term rdf.Term) string {
 	if name, ok := strings.CutPrefix(term.Value, rdf.Schema); ok && term.Kind == rdf.IRI {
 		term.Value = "schema:" + name
 	}
-	var text strings.Builder
-	for _, char := range cell(term) {
-		if unicode.In(char, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
-			text.WriteString(strings.Trim(strconv.QuoteRuneToASCII(char), "'"))
-		} else {
-			text.WriteRune(char)
-		}
-	}
-	return text.String()
+	return inert.Line(cell(term))
 }
 
 // WriteCSV writes the W3C CSV format, with an apostrophe before any text that a
 // spreadsheet would run as a formula.
 func (r *Result) WriteCSV(w io.Writer) error {
-	out := csv.NewWriter(w)
-	out.UseCRLF = true
 	if r.Form == Ask {
-		return out.WriteAll([][]string{{"boolean"}, {strconv.FormatBool(r.Boolean)}})
-	}
-	if err := out.Write(r.Variables); err != nil {
-		return err
+		return inert.CSV(w, []string{"boolean"}, slices.Values([][]string{{strconv.FormatBool(r.Boolean)}}))
 	}
 	record := make([]string, len(r.Variables))
-	for _, row := range r.Rows {
-		for i, term := range row {
-			text := cell(term)
-			start := strings.TrimLeftFunc(text, unicode.IsSpace)
-			if strings.IndexAny(start, "=+-@＝＋－＠") == 0 && !xsd.Typed(text, rdf.XSD+"decimal").IsNumber() {
-				text = "'" + text
+	return inert.CSV(w, r.Variables, func(yield func([]string) bool) {
+		for _, row := range r.Rows {
+			for i, term := range row {
+				record[i] = cell(term)
 			}
-			record[i] = text
+			if !yield(record) {
+				return
+			}
 		}
-		if err := out.Write(record); err != nil {
-			return err
-		}
-	}
-	out.Flush()
-	return out.Error()
+	})
 }
 
 // WriteJSON writes the W3C SPARQL 1.1 results format, one row a line.

@@ -1,0 +1,143 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"html/template"
+	"slices"
+	"strings"
+
+	"kgaudit/metrics"
+	"kgaudit/metrics/check"
+)
+
+// findingSet is the findings, worst first, and the checks that found nothing.
+type findingSet struct {
+	Checks                  []*failedCheck
+	Ignored                 []check.Finding
+	Passed, NotApplicable   []check.Status
+	Errors, Warnings, Notes int
+	LeftOut                 int
+}
+
+// failedCheck gathers the findings that share a title, one for each template.
+type failedCheck struct {
+	// Finding is the worst of them.
+	check.Finding
+	Findings []check.Finding
+	// Occurrences sums their counts.
+	Occurrences int
+}
+
+func severityRank(s check.Severity) int {
+	return slices.Index([]check.Severity{check.Error, check.Warning, check.Note}, s)
+}
+
+// worstFirst orders findings by severity, and then by the pages that they touch.
+func worstFirst(findings []check.Finding) []check.Finding {
+	return slices.SortedStableFunc(slices.Values(findings), func(a, b check.Finding) int {
+		return cmp.Or(cmp.Compare(severityRank(a.Severity), severityRank(b.Severity)), cmp.Compare(b.Pages, a.Pages))
+	})
+}
+
+func newFindingSet(r *metrics.Result, room int) findingSet {
+	const mostExamples = 5
+	var set findingSet
+	tallies := map[check.Severity]int{}
+	groups := map[[3]string]*failedCheck{}
+	for i, finding := range worstFirst(r.Findings) {
+		finding.Examples = first(finding.Examples, mostExamples)
+		if finding.Ignored == "" {
+			tallies[finding.Severity]++
+		}
+		switch key := [3]string{finding.Check, finding.Title, string(finding.Severity)}; {
+		case i >= room:
+			set.LeftOut++
+		case finding.Ignored != "":
+			set.Ignored = append(set.Ignored, finding)
+		default:
+			if groups[key] == nil {
+				groups[key] = &failedCheck{Finding: finding}
+				set.Checks = append(set.Checks, groups[key])
+			}
+			groups[key].Findings = append(groups[key].Findings, finding)
+			groups[key].Occurrences += finding.Count
+		}
+	}
+	set.Errors, set.Warnings, set.Notes = tallies[check.Error], tallies[check.Warning], tallies[check.Note]
+	for _, status := range r.Checks {
+		switch status.Outcome {
+		case "passed":
+			set.Passed = append(set.Passed, status)
+		case "not_applicable":
+			set.NotApplicable = append(set.NotApplicable, status)
+		}
+	}
+	return set
+}
+
+// Examples lists a finding's occurrences. There can be thousands, which a template is too slow for.
+func (*failedCheck) Examples(f check.Finding) template.HTML {
+	var html strings.Builder
+	for _, o := range f.Examples {
+		html.WriteString("<li>" + string(pageLink(cmp.Or(o.Page, o.File))) + " <small>" + place(o) + "</small>")
+		if o.Message != "" && o.Message != f.Message {
+			html.WriteString("<p>" + escape(400, o.Message) + "</p>")
+		}
+		if o.Excerpt != "" {
+			html.WriteString("<pre>" + escape(400, o.Excerpt) + "</pre>")
+		}
+		html.WriteString("</li>")
+	}
+	return template.HTML(html.String())
+}
+
+// place says where in its page an occurrence stands.
+func place(o check.Occurrence) string {
+	var parts []string
+	if o.Block != nil {
+		parts = append(parts, fmt.Sprintf("block %d", *o.Block+1))
+	}
+	if o.Line > 0 {
+		parts = append(parts, fmt.Sprintf("line %d", o.Line))
+	}
+	if o.Column > 0 {
+		parts = append(parts, fmt.Sprintf("column %d", o.Column))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// crawlerGroup is the AI crawlers with one purpose.
+type crawlerGroup struct {
+	Title, Meaning string
+	Crawlers       []check.Crawler
+	// Admitted counts those that may fetch every audited page.
+	Admitted int
+	// BlockedTone is how a block shows: it is no fault for some purposes.
+	BlockedTone tone
+}
+
+func groupCrawlers(r *metrics.Result) []crawlerGroup {
+	if r.Access == nil {
+		return nil
+	}
+	groups := []crawlerGroup{
+		{Title: "Search", Meaning: "Build the indexes that AI search draws on.", BlockedTone: poor},
+		{Title: "User fetch", Meaning: "Open a page when a person asks an assistant to.", BlockedTone: poor},
+		{Title: "Training", Meaning: "Collect text to train models. Blocking them is a choice, never a fault.", BlockedTone: neutral},
+		{Title: "Other", Meaning: "Serve other or mixed purposes.", BlockedTone: neutral},
+	}
+	for _, crawler := range r.Access.Crawlers {
+		at := slices.IndexFunc(groups, func(g crawlerGroup) bool { return strings.EqualFold(g.Title, crawler.Purpose) })
+		if at < 0 {
+			at = len(groups) - 1
+		}
+		if groups[at].Crawlers = append(groups[at].Crawlers, crawler); crawler.Blocked == 0 {
+			groups[at].Admitted++
+		}
+	}
+	return slices.DeleteFunc(groups, func(g crawlerGroup) bool { return len(g.Crawlers) == 0 })
+}
+
+// Signals are the first of robots.txt's stated preferences.
+func (a *audit) Signals() []string { return first(a.Access.Signals, 50) }

@@ -1,0 +1,105 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"kgaudit/metrics"
+	"kgaudit/metrics/fix"
+)
+
+// fixList is the fixes: five for the first page, and the rest.
+type fixList struct {
+	Top, Rest []shownFix
+	// Outlook says what all of them together would do.
+	Outlook string
+}
+
+type shownFix struct {
+	*fix.Fix
+	Rank int
+	// Unlocks holds a few of the questions gained.
+	Unlocks        []string
+	Shown          []shownTicket
+	TicketsLeftOut int
+}
+
+type shownTicket struct {
+	fix.Ticket
+	Action string
+	// Markup is empty if it is too long to show, as a part of it would not be valid.
+	Markup string
+}
+
+func newFixList(r *metrics.Result, ticketRoom int) fixList {
+	const onFirstPage, mostUnlocks, longestMarkup = 5, 3, 20_000
+	questions := questionsByID(r)
+	var all []shownFix
+	for i := range r.Fixes {
+		f := shownFix{Fix: &r.Fixes[i], Rank: i + 1, TicketsLeftOut: max(0, len(r.Fixes[i].Tickets)-ticketRoom)}
+		for _, id := range first(f.Gained, mostUnlocks) {
+			if q := questions[id]; q != nil {
+				f.Unlocks = append(f.Unlocks, q.Text)
+			}
+		}
+		for _, ticket := range first(f.Tickets, ticketRoom) {
+			shown := shownTicket{Ticket: ticket, Action: ticketAction(ticket)}
+			if len(ticket.JSONLD) <= longestMarkup {
+				shown.Markup = scriptElement(ticket.JSONLD)
+			}
+			f.Shown = append(f.Shown, shown)
+		}
+		all = append(all, f)
+	}
+	top := first(all, onFirstPage)
+	return fixList{Top: top, Rest: all[len(top):], Outlook: outlook(r)}
+}
+
+func outlook(r *metrics.Result) string {
+	before, after := r.Metrics.Answerability, r.WithAllFixes.Answerability
+	if len(r.Fixes) == 0 || before == nil || after == nil || hits(after) <= hits(before) {
+		return ""
+	}
+	return fmt.Sprintf("With the fixes applied it reaches %s, and the score goes from %s to %s.", number(hits(after)), scoreText(r.Score), scoreText(r.WithAllFixes.Score))
+}
+
+func ticketAction(t fix.Ticket) string {
+	if t.Replaces == nil {
+		return "Add this block"
+	}
+	return fmt.Sprintf("Replace JSON-LD script %d (counting from 1) with this block", *t.Replaces+1)
+}
+
+// scriptElement wraps JSON-LD for pasting. In JSON a "<" can stand only in a
+// string, where its escape means the same and cannot end the element.
+func scriptElement(jsonld string) string {
+	if jsonld == "" {
+		return ""
+	}
+	return "<script type=\"application/ld+json\">\n" + strings.ReplaceAll(strings.TrimSpace(jsonld), "<", `\u003c`) + "\n</script>"
+}
+
+// gainWords states a fix's measured gain, or why it claims none.
+func gainWords(f *fix.Fix) string {
+	switch {
+	case f.NeedsPerson != "":
+		return "needs a person, no gain claimed"
+	case f.Gain == 0:
+		return "no gain on the questions asked"
+	case f.Gain == 1 || f.Gain == -1:
+		return signed(f.Gain) + " question"
+	}
+	return signed(f.Gain) + " questions"
+}
+
+// VariantWords says what another version of the site would gain.
+func (a *audit) VariantWords(v *metrics.Variant) string {
+	effect := "would answer no more of the questions asked"
+	if v.Gain > 0 {
+		effect = "would answer " + plural(v.Gain, "more question")
+	} else if v.Gain < 0 {
+		effect = "would answer " + plural(-v.Gain, "question") + " fewer"
+	}
+	return fmt.Sprintf("With them the site %s, and score %s (now %s) with %s (now %s).",
+		effect, scoreText(v.Score), scoreText(a.Score), plural(v.Entities, "entity"), number(a.Metrics.Entities))
+}

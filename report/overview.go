@@ -1,0 +1,205 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"kgaudit/explore/question"
+	"kgaudit/metrics"
+	"kgaudit/metrics/score"
+	"kgaudit/metrics/stats"
+)
+
+// overview is the first page, less the fixes.
+type overview struct {
+	Headline, Lead string
+	Caveats        []caveat
+	Parts          *chart
+	Formula        string
+	// Answered and Unanswered are a few real questions.
+	Answered, Unanswered []*asked
+	Causes               *chart
+	// Own is how the user's questions did, if there are any.
+	Own *stats.Rate
+}
+
+// caveat is something to know before trusting the score.
+type caveat struct{ Label, Text string }
+
+func newOverview(r *metrics.Result, probes probeList) overview {
+	o := overview{Headline: headline(r), Lead: lead(r), Caveats: caveats(r), Parts: scoreParts(r), Formula: formula(r.Scoring)}
+	o.Answered = examples(probes, func(a *asked) bool { return a.Passed && !a.Overreach && a.Answer != "" })
+	if len(o.Answered) == 0 {
+		o.Answered = examples(probes, func(a *asked) bool { return a.Passed })
+	}
+	o.Unanswered = examples(probes, func(a *asked) bool { return !a.Passed && a.Cause.Counts() })
+	o.Causes = &chart{Title: "Why do questions go unanswered?"}
+	for _, cause := range r.Metrics.FailureCauses {
+		o.Causes.add(causeWords(question.Cause(cause.Label)), "", countBar(cause.Count).toned(poor))
+	}
+	if guided := guidedMode(r); guided != nil {
+		o.Own = guided.ByKind[question.Own]
+	}
+	return o
+}
+
+func headline(r *metrics.Result) string {
+	rate := r.Metrics.Answerability
+	if r.Metrics.Entities == 0 {
+		return "The markup describes nothing that an agent could ask about"
+	}
+	if rate == nil {
+		return "There was too little text to make questions from"
+	}
+	var amount string
+	switch value := rate.Value; {
+	case value == 0:
+		amount = "none"
+	case value < 0.25:
+		amount = "few"
+	case value < 0.5:
+		amount = "under half"
+	case value == 0.5:
+		amount = "half"
+	case value < 0.75:
+		amount = "over half"
+	case value < 1:
+		amount = "most"
+	default:
+		amount = "all"
+	}
+	return "An agent can answer " + amount + " of our questions from the markup"
+}
+
+func lead(r *metrics.Result) string {
+	rate := r.Metrics.Answerability
+	if rate == nil {
+		return "No question could be made from this source, so nothing was asked."
+	}
+	from := "the site’s own pages"
+	if !r.Source.Kind.HasPages() {
+		from = "the graph’s own descriptions"
+	}
+	return fmt.Sprintf("We made %s from %s and walked the structured data for each answer. The walk reached %s (%s; 95%% interval %s).",
+		plural(rate.N, "question"), from, number(hits(rate)), share(rate), interval(rate))
+}
+
+func caveats(r *metrics.Result) []caveat {
+	var all []caveat
+	if published := r.Published; published != nil {
+		all = append(all, caveat{"What if", fmt.Sprintf("These figures include markup that is not published. As it stands, the site scores %s and answers %s questions.",
+			scoreText(published.Score), tally(published.Answerability))})
+	}
+	if r.Score == nil {
+		all = append(all, caveat{"No score", "A score needs questions, and none could be made."})
+	} else if r.Scoring.Provisional {
+		all = append(all, caveat{"Provisional", fmt.Sprintf("The score rests on fewer than %d questions, so a few answers move it a long way.", score.MinQuestions)})
+	}
+	if r.Coverage.Truncated {
+		all = append(all, caveat{"Partial crawl", fmt.Sprintf("The page limit ended the crawl. Every figure describes the %s read, not the whole site.", plural(r.Coverage.Pages, "page"))})
+	}
+	if n := r.Coverage.NotChecked; n > 0 {
+		all = append(all, caveat{"Not checked", fmt.Sprintf("Nothing is known of %s that the audit found but did not read.", plural(n, "URL"))})
+	}
+	return all
+}
+
+func scoreText(score *int) string {
+	if score == nil {
+		return notApplicable
+	}
+	return number(*score)
+}
+
+func scoreParts(r *metrics.Result) *chart {
+	c := &chart{Title: "Where do the points come from?", Unit: "%"}
+	for _, part := range r.Scoring.Parts {
+		b := rateBar(part.Rate)
+		if part.Rate == nil {
+			b.Detail = "no questions"
+		}
+		words := kindWords(part.Kind)
+		c.add(words.title, fmt.Sprintf("%.1f of %g points", part.Points, part.Weight), b)
+	}
+	return c
+}
+
+// formula prints the score's sum with this site's numbers in it.
+func formula(s score.Score) string {
+	if s.Value == nil {
+		return ""
+	}
+	var terms []string
+	total := -s.Penalty
+	for _, part := range s.Parts {
+		rate := "0"
+		if part.Rate != nil {
+			rate = fmt.Sprintf("%d/%d", hits(part.Rate), part.Rate.N)
+		}
+		terms, total = append(terms, fmt.Sprintf("%g × %s", part.Weight, rate)), total+part.Points
+	}
+	return fmt.Sprintf("%s − %.1f for errors = %.1f, shown as %d", strings.Join(terms, " + "), s.Penalty, total, *s.Value)
+}
+
+// examples picks a few headline questions that differ in kind and cause, and are quick to read.
+func examples(probes probeList, wanted func(*asked) bool) []*asked {
+	const shown, shortest, longest = 3, 25, 110
+	var candidates, chosen []*asked
+	for _, group := range probes.Groups {
+		for _, a := range group.Probes {
+			if a.Kind.InHeadline() && wanted(a) {
+				candidates = append(candidates, a)
+			}
+		}
+	}
+	cost := func(a *asked) int {
+		length := len([]rune(a.Question))
+		cost := max(0, length-longest) + max(0, shortest-length)
+		if a.SiteSilent {
+			cost += 200
+		}
+		for _, other := range chosen {
+			if other.Kind == a.Kind {
+				cost += 150
+			}
+			if other.Cause == a.Cause {
+				cost += 50
+			}
+			if other.Gold.Property == a.Gold.Property || other.Gold.Page == a.Gold.Page {
+				cost += 100
+			}
+		}
+		return cost
+	}
+	for len(chosen) < shown && len(candidates) > 0 {
+		best := slices.MinFunc(candidates, func(a, b *asked) int { return cost(a) - cost(b) })
+		chosen, candidates = append(chosen, best), slices.DeleteFunc(candidates, func(a *asked) bool { return a == best })
+	}
+	return chosen
+}
+
+// Hubs names the best-linked hubs.
+func (a *audit) Hubs() string {
+	const named = 10
+	var names []string
+	for _, hub := range first(a.Metrics.Hubs, named) {
+		names = append(names, clip(80, hub.Name)+" ("+clip(40, hub.Type)+")")
+	}
+	if more := len(a.Metrics.Hubs) - named; more > 0 {
+		names = append(names, "and "+number(more)+" more")
+	}
+	return strings.Join(names, ", ")
+}
+
+// Outcomes charts what became of the URLs that the crawl found.
+func (a *audit) Outcomes() *chart {
+	c := &chart{Title: "What became of each URL?"}
+	for _, outcome := range slices.Sorted(maps.Keys(a.Coverage.Outcomes)) {
+		c.add(outcomeWords(outcome), "", countBar(a.Coverage.Outcomes[outcome]))
+	}
+	slices.SortStableFunc(c.Rows, func(a, b chartRow) int { return cmp.Compare(b.Bars[0].Value, a.Bars[0].Value) })
+	return c
+}
