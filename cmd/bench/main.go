@@ -21,6 +21,8 @@ func main() {
 	root.AddCommand(
 		judgeCommand(),
 		recallCommand(),
+		scaleCommand(),
+		speedCommand(),
 	)
 	if err := root.Execute(); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
