@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"kgaudit/crawl/page"
 	"kgaudit/crawl/parallel"
@@ -105,15 +106,52 @@ func (p *Page) summarise(descriptionIsOwn bool) {
 	}
 }
 
+// Blurb is a description of the page that is fit to publish, or "". Plugins cut
+// a meta description off in mid-word, so the page's opening stands in for such a one.
+func (p *Page) Blurb() string {
+	const maxTyped, minSize = 170, 80
+	if size := Size(p.Summary); p.Summary == p.Meta["description"] && size > 0 && isWords(p.Summary) &&
+		(endsWithStop(p.Summary) || size <= maxTyped && !p.runsOn(p.Summary)) {
+		return Clip(p.Summary, 2*summaryLength)
+	}
+	var opening []string
+	for paragraph := range p.Paragraphs {
+		// A greeting or a teaser says too little by itself.
+		if opening = append(opening, paragraph); Size(paragraph) >= minSize || len(opening) == 2 {
+			break
+		}
+	}
+	return Clip(strings.Join(opening, " "), summaryLength)
+}
+
+func endsWithStop(text string) bool {
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(text, `"”’)」`))
+	return strings.ContainsRune(".!?。！？", last) && !strings.HasSuffix(text, "...")
+}
+
+// runsOn reports whether a text is a passage that was cut short.
+func (p *Page) runsOn(text string) bool {
+	tail := text[max(0, len(text)-30):]
+	return strings.HasSuffix(text, "…") || strings.HasSuffix(text, "...") || slices.ContainsFunc(p.Passages, func(passage page.Passage) bool {
+		_, rest, found := strings.Cut(passage.Text, tail)
+		return found && len(rest) > 1
+	})
+}
+
+// headingIndex is the place of the passage that heads the page, or -1.
+func (p *Page) headingIndex() int {
+	return slices.IndexFunc(p.Passages, func(passage page.Passage) bool { return passage.Role.IsHeading() && passage.Text == p.Subject })
+}
+
 // Paragraphs yields the page's own running text, from its heading onwards.
 func (p *Page) Paragraphs(yield func(string) bool) {
 	const minSize = 50
-	start := slices.IndexFunc(p.Passages, func(passage page.Passage) bool { return passage.Role.IsHeading() && passage.Text == p.Subject })
+	start := p.headingIndex()
 	for i, passage := range p.Own {
 		isProse := passage.Role == page.Paragraph || passage.Role == page.Loose && ContainsAny(passage.Text, ". ", "。") ||
 			passage.Role == page.Loose && strings.HasSuffix(passage.Text, ".")
 		if i > start && isProse && Size(passage.Text) >= minSize && 2*linkedBytes(passage) < len(passage.Text) &&
-			passage.Text != p.Subject && isWords(passage.Text) && !yield(passage.Text) {
+			passage.Text != p.Subject && isWords(passage.Text) && !isCredit(passage.Text) && !yield(passage.Text) {
 			return
 		}
 	}
@@ -136,23 +174,4 @@ func linkedBytes(passage *page.Passage) int {
 		linked += link.End - link.Start
 	}
 	return linked
-}
-
-// Byline returns the name in a line such as "By Ann Lee", or "".
-func (p *Page) Byline() string {
-	const maxLine = 48
-	for _, passage := range p.Passages {
-		for _, lead := range []string{"By ", "by ", "Written by ", "Posted by ", "Author: ", "Par "} {
-			name, found := strings.CutPrefix(passage.Text, lead)
-			if words := strings.Fields(name); found && len(passage.Text) <= maxLine && len(words) >= 2 && len(words) <= 4 &&
-				!slices.ContainsFunc(words, func(word string) bool { return !isNamePart(word) }) {
-				return name
-			}
-		}
-	}
-	return ""
-}
-
-func isNamePart(word string) bool {
-	return unicode.IsUpper([]rune(word)[0]) && !strings.ContainsAny(word, "0123456789,|:")
 }

@@ -21,6 +21,8 @@ type Fix struct {
 	Impressions float64 `json:"impressions,omitempty"`
 	// After is the site with this fix and all before it.
 	After Projection `json:"after"`
+	// Needs holds the ids of earlier fixes without which this one's markup is incomplete.
+	Needs []string `json:"needs,omitempty"`
 	// NeedsPerson says what someone must supply. Such a fix claims no gain.
 	NeedsPerson string   `json:"needs_person,omitempty"`
 	Pages       int      `json:"pages"`
@@ -31,7 +33,8 @@ type Fix struct {
 type Ticket struct {
 	Template string `json:"template"`
 	Pages    int    `json:"pages"`
-	// Example is a page of the template, and JSONLD the indented markup for it.
+	// Example is a page of the template, and JSONLD the indented markup for it,
+	// which is empty for a fix that needs a person.
 	Example string `json:"example"`
 	JSONLD  string `json:"jsonld"`
 	// Replaces is the example page's script to replace, counted from 0, or nil to add one.

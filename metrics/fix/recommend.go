@@ -1,8 +1,15 @@
 package fix
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"kgaudit/crawl/parallel"
 	"kgaudit/explore"
 	"kgaudit/explore/question"
+	"kgaudit/explore/walk"
 	"kgaudit/metrics/score"
 )
 
@@ -13,9 +20,174 @@ type Plan struct {
 	Blocks  []Block
 }
 
+// A candidate is a drafted fix.
+type candidate struct {
+	Fix
+	kind   *kind
+	blocks []Block
+	// bit stands for the candidate in a selection, and needs for those that it rests on.
+	bit, needs selection
+}
+
+// A selection is a set of candidates.
+type selection uint
+
+// A trial is how the site does with a selection published.
+type trial struct {
+	passed []bool
+	Projection
+}
+
+// A bench tries selections, each only once.
+type bench struct {
+	site       *explore.Site
+	questions  []question.Question
+	hops       int
+	candidates []*candidate
+	trials     map[selection]*trial
+}
+
 // Recommend drafts fixes and measures them. guided holds the site's outcomes
-// for the questions.
-func Recommend(site *explore.Site, questions []question.Question, guided []explore.Outcome, _ int) (Plan, error) {
-	now := score.Of(site, questions, guided)
-	return Plan{Fixes: []Fix{}, WithAll: Projection{now.Value, now.Answerability}}, nil
+// for the questions, which decide the order of the fixes but not their markup.
+func Recommend(site *explore.Site, questions []question.Question, guided []explore.Outcome, hops int) (Plan, error) {
+	d := draft(site)
+	b := &bench{site: site, questions: questions, hops: hops, candidates: d.candidates()}
+	b.trials = map[selection]*trial{0: b.newTrial(site, guided)}
+	for _, c := range b.candidates {
+		for i, q := range questions {
+			if q.Kind.InHeadline() && !guided[i].SiteSilent && slices.Contains(c.kind.mends, guided[i].Cause) {
+				c.Gain++
+			}
+		}
+	}
+	ranked, err := b.rank()
+	if err != nil {
+		return Plan{}, err
+	}
+	plan, all := Plan{Fixes: []Fix{}}, selection(0)
+	for _, c := range ranked {
+		plan.Fixes, all = append(plan.Fixes, c.Fix), all|c.bit
+	}
+	plan.Fixes = append(plan.Fixes, d.requests()...)
+	plan.WithAll, plan.Blocks = b.trials[all].Projection, b.blocks(all)
+	for i := len(ranked); i < len(plan.Fixes); i++ {
+		plan.Fixes[i].After = plan.WithAll
+	}
+	return plan, nil
+}
+
+// rank measures the candidates in the order of their expected gains, and again
+// if the measured gains call for another. Trying every candidate at every rank
+// would cost a graph for each pair. A fix that does harm is dropped.
+func (b *bench) rank() ([]*candidate, error) {
+	// Two fixes that each gain most when second would change places for ever.
+	const maxReorderings = 2
+	order := byGain(b.candidates)
+	for reorderings := 0; ; {
+		if err := b.measure(order); err != nil {
+			return nil, err
+		}
+		next := byGain(order)
+		if at := slices.IndexFunc(order, (*candidate).harms); at >= 0 {
+			next = byGain(slices.Delete(slices.Clone(order), at, at+1))
+		} else if reorderings++; reorderings > maxReorderings || slices.Equal(next, order) {
+			return order, nil
+		}
+		order = next
+	}
+}
+
+func (c *candidate) harms() bool { return c.Gain < 0 && c.Impressions <= 0 && c.kind != mendBlocks }
+
+// byGain puts the best first, and each after those that it needs. A candidate
+// whose needs are not among them is left out.
+func byGain(candidates []*candidate) []*candidate {
+	left := slices.Clone(candidates)
+	slices.SortStableFunc(left, func(x, y *candidate) int {
+		return cmp.Or(cmp.Compare(y.Impressions, x.Impressions), cmp.Compare(y.Gain, x.Gain))
+	})
+	var order []*candidate
+	for placed := selection(0); ; {
+		at := slices.IndexFunc(left, func(c *candidate) bool { return c.needs&^placed == 0 })
+		if at < 0 {
+			return order
+		}
+		order, placed = append(order, left[at]), placed|left[at].bit
+		left = slices.Delete(left, at, at+1)
+	}
+}
+
+// measure records what each candidate gains on top of those before it.
+func (b *bench) measure(order []*candidate) error {
+	steps := make([]selection, len(order)+1)
+	for i, c := range order {
+		steps[i+1] = steps[i] | c.bit
+	}
+	if err := b.try(slices.DeleteFunc(slices.Clone(steps), func(s selection) bool { return b.trials[s] != nil })); err != nil {
+		return err
+	}
+	for i, c := range order {
+		before, after := b.trials[steps[i]], b.trials[steps[i+1]]
+		c.Gain, c.Impressions, c.Gained, c.Lost, c.After = 0, 0, []string{}, []string{}, after.Projection
+		for j, q := range b.questions {
+			if before.passed[j] == after.passed[j] || !isMeasured(q) {
+				continue
+			}
+			change, ids := 1, &c.Gained
+			if before.passed[j] {
+				change, ids = -1, &c.Lost
+			}
+			*ids = append(*ids, q.ID)
+			if c.Impressions += float64(change) * q.Impressions; q.Kind.InHeadline() {
+				c.Gain += change
+			}
+		}
+	}
+	return nil
+}
+
+func isMeasured(q question.Question) bool { return q.Kind.InHeadline() || q.Kind == question.Own }
+
+// try publishes each selection to a copy of the site, and asks again.
+func (b *bench) try(selections []selection) error {
+	// Each copy of a large site's graph takes a good part of the memory.
+	const maxPagesAtOnce = 20_000
+	atOnce := max(1, maxPagesAtOnce/max(1, len(b.site.Graph.Entities), len(b.site.Dataset.Documents)))
+	slices.Reverse(selections)
+	for batch := range slices.Chunk(selections, atOnce) {
+		trials, failures := make([]*trial, len(batch)), make([]error, len(batch))
+		parallel.For(len(batch), func(i int) {
+			var fixed *explore.Site
+			if fixed, failures[i] = b.site.With(Patches(b.blocks(batch[i]))); failures[i] == nil {
+				trials[i] = b.newTrial(fixed, fixed.Ask(b.questions, walk.Guided, b.hops))
+			}
+		})
+		if err := errors.Join(failures...); err != nil {
+			return fmt.Errorf("applying a drafted fix: %w", err)
+		}
+		for i, s := range batch {
+			b.trials[s] = trials[i]
+		}
+	}
+	return nil
+}
+
+func (b *bench) newTrial(site *explore.Site, outcomes []explore.Outcome) *trial {
+	scored := score.Of(site, b.questions, outcomes)
+	t := &trial{make([]bool, len(outcomes)), Projection{scored.Value, scored.Answerability}}
+	for i := range outcomes {
+		t.passed[i] = outcomes[i].Passed
+	}
+	return t
+}
+
+// blocks returns a selection's markup in the order of drafting, whatever the ranks.
+func (b *bench) blocks(s selection) []Block {
+	var blocks []Block
+	for _, c := range b.candidates {
+		if s&c.bit != 0 {
+			blocks = append(blocks, c.blocks...)
+		}
+	}
+	return blocks
 }
