@@ -47,6 +47,7 @@ var commands = []func() *cobra.Command{
 	demoCommand,
 	auditCommand,
 	exportCommand,
+	askCommand,
 	queryCommand,
 }
 
