@@ -96,7 +96,7 @@ func New(config Config) (*Client, error) {
 		endpoint: e,
 		// openai.NewClient would add keys and headers from OPENAI_* variables, whoever the provider.
 		api:     openai.Client{Options: options},
-		store:   cmp.Or(config.Store, &Store{records: map[string]record{}}),
+		store:   cmp.Or(config.Store, NewStore()),
 		budget:  cmp.Or(config.Budget, NewBudget(0, 0)),
 		slots:   semaphore.NewWeighted(int64(cmp.Or(max(config.Concurrency, 0), concurrency))),
 		dialect: e.dialect,

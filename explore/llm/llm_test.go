@@ -280,11 +280,10 @@ func TestAResumePaysNothingTwice(t *testing.T) {
 	folder := t.TempDir()
 	run := func(budget *Budget, wantAnswered, wantCalls int) {
 		t.Helper()
-		store, err := OpenStore(folder)
-		if err != nil {
+		store := NewStore()
+		if err := store.Attach(folder); err != nil {
 			t.Fatal(err)
 		}
-		defer store.Close()
 		client, server := start(t, Config{Store: store, Budget: budget}, echo)
 		answered := askAll(t, client, 20)
 		if answered != wantAnswered || len(server.Calls()) != wantCalls || client.Paid().Calls != wantCalls || budget.Exhausted() != (answered < 20) {

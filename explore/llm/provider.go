@@ -90,6 +90,15 @@ func resolve(config Config) (endpoint, error) {
 	return e, nil
 }
 
+// NamedProvider returns the provider in a name written PROVIDER:MODEL, or "".
+func NamedProvider(name string) string {
+	prefix, _, found := strings.Cut(strings.ToLower(strings.TrimSpace(name)), ":")
+	if found && slices.ContainsFunc(presets, func(p provider) bool { return p.name == prefix }) {
+		return prefix
+	}
+	return ""
+}
+
 // chooseProvider goes by the name's prefix, then by the address, then by how the name begins.
 func chooseProvider(name string, address *url.URL) (endpoint, error) {
 	separators := ":/"

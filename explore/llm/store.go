@@ -1,13 +1,13 @@
 package llm
 
 import (
-	"bufio"
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
@@ -19,7 +19,7 @@ const StoreFile = "replies.jsonl"
 // Store keeps replies by request, a line each, in a file that only grows. It holds no prompt and no key.
 type Store struct {
 	mu      sync.Mutex
-	file    *os.File // nil for a store in memory
+	path    string // empty for a store in memory
 	records map[string]record
 }
 
@@ -30,45 +30,41 @@ type record struct {
 	Notes  []string  `json:"adjustments,omitempty"`
 }
 
-// OpenStore reads or creates the store in a folder. A line that an interrupted run left unfinished is passed over.
-func OpenStore(folder string) (*Store, error) {
-	if err := os.MkdirAll(folder, 0o755); err != nil {
-		return nil, err
-	}
-	file, err := os.OpenFile(filepath.Join(folder, StoreFile), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o644)
-	if err != nil {
-		return nil, err
-	}
-	s := &Store{file: file, records: map[string]record{}}
-	if err := s.load(); err != nil {
-		file.Close()
-		return nil, err
-	}
-	return s, nil
+// NewStore returns a store in memory.
+func NewStore() *Store { return &Store{records: map[string]record{}} }
+
+// Attach reads the replies kept in a folder, and keeps new ones there. The file is made when the first is
+// paid for. A line that an interrupted run left unfinished is passed over.
+func (s *Store) Attach(folder string) error {
+	s.path = filepath.Join(folder, StoreFile)
+	return readRecords(s.path, func(r record) error {
+		s.records[r.Key] = r
+		return nil
+	})
 }
 
-func (s *Store) load() error {
-	lines := bufio.NewReader(s.file)
-	for {
-		line, err := lines.ReadBytes('\n')
-		if r := (record{}); json.Unmarshal(line, &r) == nil {
-			s.records[r.Key] = r
+// Adopt takes in the replies that another folder keeps, if it keeps any.
+func (s *Store) Adopt(folder string) error {
+	return readRecords(filepath.Join(folder, StoreFile), func(r record) error {
+		if _, known := s.get(r.Key); known {
+			return nil
 		}
-		if errors.Is(err, io.EOF) {
-			if len(line) == 0 {
-				return nil
-			}
-			_, err = s.file.WriteString("\n")
-			return err
-		}
-		if err != nil {
-			return err
-		}
-	}
+		return s.put(r)
+	})
 }
 
-// Close closes the file. Each reply was written when it came.
-func (s *Store) Close() error { return s.file.Close() }
+func readRecords(path string, take func(record) error) error {
+	content, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for line := range bytes.Lines(content) {
+		if r := (record{}); err == nil && json.Unmarshal(line, &r) == nil {
+			err = take(r)
+		}
+	}
+	return err
+}
 
 func (s *Store) get(key string) (record, bool) {
 	s.mu.Lock()
@@ -81,13 +77,29 @@ func (s *Store) put(r record) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.records[r.Key] = r
-	if s.file == nil {
+	if s.path == "" {
 		return nil
 	}
-	if err := json.NewEncoder(s.file).Encode(r); err != nil {
+	if err := appendRecord(s.path, r); err != nil {
 		return fmt.Errorf("cannot store the model's reply: %w", err)
 	}
 	return nil
+}
+
+func appendRecord(path string, r record) error {
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o644)
+	if err != nil {
+		return err
+	}
+	// A run that was killed may have left its last line unfinished.
+	last := []byte{'\n'}
+	if info, err := file.Stat(); err == nil && info.Size() > 0 {
+		_, _ = file.ReadAt(last, info.Size()-1)
+	}
+	if last[0] != '\n' {
+		_, err = file.WriteString("\n")
+	}
+	return errors.Join(err, json.NewEncoder(file).Encode(r), file.Close())
 }
 
 // storeKey names a request as the caller put it, whatever the dialect made of it.
