@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"kgaudit/explore"
 	"kgaudit/jsonld/graph"
 	"kgaudit/metrics/shape"
 )
@@ -65,9 +66,13 @@ const (
 	maxAtlasLinks    = 30000
 	maxTypeLinks     = 40
 	maxClusters      = 24
+	// Finding communities is slow, so it stops after this many entities of the largest groups.
+	maxClustered = 1500
 )
 
-func newAtlas(g *graph.Graph, s *shape.Shape, communities [][]graph.EntityID) Atlas {
+func newAtlas(site *explore.Site, s *shape.Shape) Atlas {
+	g := site.Graph
+	communities := site.Walker().Communities(slices.Concat(s.Groups[:min(len(s.Groups), maxClusters)]...), maxClustered)
 	atlas := Atlas{Types: countTypes(g), TypeLinks: countTypeLinks(g), Clusters: nameClusters(g, communities), Entities: []AtlasEntity{}, Links: []AtlasLink{}}
 	row := map[graph.EntityID]int{}
 	for _, e := range chooseEntities(g) {

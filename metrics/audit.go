@@ -52,7 +52,7 @@ func Run(site *explore.Site, options Options) (*Audit, error) {
 		defer close(described)
 		r.Coverage, r.Metrics = measureCoverage(site), MeasureGraph(site.Graph, structure, options.Seed)
 		r.Findings, r.Checks, r.Access = check.Run(site, structure, options.Checks)
-		r.Atlas = newAtlas(site.Graph, structure, site.Walker().Communities())
+		r.Atlas = newAtlas(site, structure)
 	}()
 
 	// Other versions of the site exist only here, so they are compared with local probes.

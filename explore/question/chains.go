@@ -191,7 +191,7 @@ func (g *generator) path(page int32, chain []graph.EntityID, links []int32) (Que
 		}
 		switch described := clue(prose, entity.Name, ""); {
 		case g.isOnlyWay(chain[i], link):
-		case described != "":
+		case described != "" && !g.fitsAnother(chain[i], chain[i+1], described):
 			step += " to something described as " + quoted(described)
 		case i < len(links)-1:
 			step += " to something named " + quoted(entity.Name)
@@ -202,6 +202,20 @@ func (g *generator) path(page int32, chain []graph.EntityID, links []int32) (Que
 	}
 	text := fmt.Sprintf("Starting from %s, follow %s. Where does that lead?", quoted(g.Graph.Entities[chain[0]].Name), strings.Join(steps, ", then "))
 	return newQuestion(Path, text, gold), true
+}
+
+// fitsAnother reports whether a clue would describe a second neighbour as well.
+func (g *generator) fitsAnother(from, meant graph.EntityID, clue string) bool {
+	const maxCompared = 200
+	wanted, edges := search.Terms(clue), g.Graph.Edges(from)
+	return slices.ContainsFunc(edges[:min(len(edges), maxCompared)], func(edge graph.Edge) bool {
+		for fact := range g.Graph.Entities[edge.To].Prose() {
+			if edge.To != meant && 10*countShared(wanted, search.Terms(content.Clip(fact.Text, 4*clueSize))) >= 8*countShared(wanted, wanted) {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // isOnlyWay reports whether no other link of an entity has this path and direction.

@@ -231,7 +231,7 @@ func (v *View) gradeChain(q Question, page int32, probe *walk.Probe) (grade Grad
 	}
 	grade.Passed = true
 	for i, waypoint := range q.Gold.Route {
-		to := v.next(from, waypoint)
+		to := v.next(from, waypoint, probe)
 		if at := v.Site.Index.Find(waypoint.Page); at != graph.NoPage && v.subjects[at] == graph.None {
 			return v.noEntity(at, i+1), right
 		}
@@ -251,17 +251,25 @@ func (v *View) gradeChain(q Question, page int32, probe *walk.Probe) (grade Grad
 	return grade, right
 }
 
-// next returns the neighbour of an entity that a waypoint means, or None.
-func (v *View) next(from graph.EntityID, w Waypoint) graph.EntityID {
+// next returns the neighbour of an entity that a waypoint means, or None. Of
+// several with one name, it prefers one that the probe visited.
+func (v *View) next(from graph.EntityID, w Waypoint, probe *walk.Probe) graph.EntityID {
 	if v.isAt(from, w) && w.Page != "" {
 		return from
 	}
+	if w.Page != "" {
+		if to := v.Subject(v.Site.Index.Find(w.Page)); to != graph.None && v.Graph.Between(from, to) >= 0 {
+			return to
+		}
+		return graph.None
+	}
+	found := graph.None
 	for _, edge := range v.Graph.Edges(from) {
-		if v.isAt(edge.To, w) {
-			return edge.To
+		if v.isAt(edge.To, w) && (found == graph.None || visited(probe, edge.To)) {
+			found = edge.To
 		}
 	}
-	return graph.None
+	return found
 }
 
 func (v *View) isAt(e graph.EntityID, w Waypoint) bool {

@@ -22,13 +22,22 @@ type group struct {
 	members, central []graph.EntityID
 }
 
-// Communities returns the members of each community, in the graph's order. Hubs,
-// and entities that are linked to nothing else, are in none.
-func (w *Walker) Communities() [][]graph.EntityID {
+// Communities returns the members of each community among the first entities of
+// the list, up to about limit of them. Hubs, and entities that are linked to
+// nothing else, are in none.
+func (w *Walker) Communities(entities []graph.EntityID, limit int) [][]graph.EntityID {
 	var all [][]graph.EntityID
-	for e := range graph.EntityID(len(w.graph.Entities)) {
-		if members := w.communities().of(e).members; len(members) > 0 && members[0] == e {
-			all = append(all, slices.Clone(members))
+	divided, listed := map[*region]bool{}, map[graph.EntityID]bool{}
+	for _, e := range entities {
+		r := w.communities().regionOf[e]
+		if r == nil || !divided[r] && limit <= 0 {
+			continue
+		}
+		if !divided[r] {
+			divided[r], limit = true, limit-len(r.members)
+		}
+		if members := w.communities().of(e).members; len(members) > 0 && !listed[members[0]] {
+			listed[members[0]], all = true, append(all, slices.Clone(members))
 		}
 	}
 	return all

@@ -324,7 +324,7 @@ func TestCommunities(t *testing.T) {
 		entities = append(entities, entity("Article", name))
 	}
 	g := join(entities, "a>about>b", "b>about>c", "c>about>a", "c>about>d", "d>about>e", "e>about>f", "f>about>d")
-	if got, want := walk.New(g, nil).Communities(), [][]graph.EntityID{{0, 1, 2}, {3, 4, 5}}; !reflect.DeepEqual(got, want) {
+	if got, want := walk.New(g, nil).Communities([]graph.EntityID{0, 1, 2, 3, 4, 5}, 10), [][]graph.EntityID{{0, 1, 2}, {3, 4, 5}}; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
