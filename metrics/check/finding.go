@@ -27,8 +27,11 @@ type Finding struct {
 	Message string `json:"message"`
 	Why     string `json:"why"`
 	// Advice says what to do about it.
-	Advice   string `json:"advice"`
+	Advice string `json:"advice"`
+	// Template names the URL shapes that have the fault, or is WholeSite.
 	Template string `json:"template,omitempty"`
+	// Templates counts the pages of each of those shapes, most first.
+	Templates []TemplateCount `json:"templates,omitempty"`
 	// Count is the number of occurrences, and Pages the number of pages with one.
 	Count int `json:"count"`
 	Pages int `json:"pages"`
@@ -36,6 +39,15 @@ type Finding struct {
 	Examples []Occurrence `json:"examples"`
 	// Ignored is the user's reason for setting the finding aside, if they have.
 	Ignored string `json:"ignored,omitempty"`
+}
+
+// WholeSite is the template of a fault in markup that most pages share.
+const WholeSite = "whole site"
+
+// TemplateCount is how many pages of one URL shape have a fault.
+type TemplateCount struct {
+	Template string `json:"template"`
+	Pages    int    `json:"pages"`
 }
 
 // Occurrence is one place where a fault stands.
@@ -65,8 +77,18 @@ type Status struct {
 	// Title is the check's passing or failing title.
 	Title string `json:"title"`
 	// Outcome is passed, failed or not_applicable.
-	Outcome string `json:"outcome"`
+	Outcome  string `json:"outcome"`
+	Category string `json:"category"`
+	// Severity is that of a failed check's worst finding.
+	Severity Severity `json:"severity,omitempty"`
 }
+
+// The outcomes of a check. One whose findings are all ignored has passed.
+const (
+	Passed        = "passed"
+	Failed        = "failed"
+	NotApplicable = "not_applicable"
+)
 
 // Crawler is what robots.txt tells one AI crawler.
 type Crawler struct {
@@ -76,7 +98,13 @@ type Crawler struct {
 	Purpose string `json:"purpose"`
 	// Blocked is the number of the audited pages that it may not fetch.
 	Blocked int `json:"blocked"`
-	// Line and Rule give the deciding line, where one decides.
+	// BlockedUnread counts the other known URLs that it may not fetch: those
+	// that robots.txt closed to the audit too, such as a cart.
+	BlockedUnread int `json:"blocked_unread,omitempty"`
+	// Named is set when robots.txt has a group for it, which replaces that for *.
+	Named bool `json:"named,omitempty"`
+	// Line and Rule give the deciding line, where one decides: the one that
+	// blocks the most audited pages, else the one for the home page.
 	Line int    `json:"line,omitempty"`
 	Rule string `json:"rule,omitempty"`
 }

@@ -1,0 +1,118 @@
+package check
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"kgaudit/crawl/robots"
+	"kgaudit/crawl/snapshot"
+)
+
+// crawlersListed is when the list below was compiled.
+const crawlersListed = "2027-01"
+
+// The purposes of a crawler.
+const (
+	forSearch   = "search"
+	forUser     = "user fetch"
+	forTraining = "training"
+	forOther    = "other"
+)
+
+var crawlers = []Crawler{
+	{Token: "OAI-SearchBot", Operator: "OpenAI", Purpose: forSearch},
+	{Token: "Claude-SearchBot", Operator: "Anthropic", Purpose: forSearch},
+	{Token: "PerplexityBot", Operator: "Perplexity", Purpose: forSearch},
+	{Token: "Googlebot", Operator: "Google", Purpose: forSearch},
+	{Token: "Bingbot", Operator: "Microsoft", Purpose: forSearch},
+	{Token: "Applebot", Operator: "Apple", Purpose: forSearch},
+	{Token: "meta-webindexer", Operator: "Meta", Purpose: forSearch},
+	{Token: "Amzn-SearchBot", Operator: "Amazon", Purpose: forSearch},
+	{Token: "MistralAI-Index", Operator: "Mistral", Purpose: forSearch},
+	{Token: "DuckAssistBot", Operator: "DuckDuckGo", Purpose: forSearch},
+	{Token: "ChatGPT-User", Operator: "OpenAI", Purpose: forUser},
+	{Token: "Claude-User", Operator: "Anthropic", Purpose: forUser},
+	{Token: "Perplexity-User", Operator: "Perplexity", Purpose: forUser},
+	{Token: "Google-Agent", Operator: "Google", Purpose: forUser},
+	{Token: "Google-GeminiNotebook", Operator: "Google", Purpose: forUser},
+	{Token: "meta-externalfetcher", Operator: "Meta", Purpose: forUser},
+	{Token: "Amzn-User", Operator: "Amazon", Purpose: forUser},
+	{Token: "MistralAI-User", Operator: "Mistral", Purpose: forUser},
+	{Token: "GPTBot", Operator: "OpenAI", Purpose: forTraining},
+	{Token: "ClaudeBot", Operator: "Anthropic", Purpose: forTraining},
+	{Token: "Google-Extended", Operator: "Google", Purpose: forTraining},
+	{Token: "Applebot-Extended", Operator: "Apple", Purpose: forTraining},
+	{Token: "meta-externalagent", Operator: "Meta", Purpose: forTraining},
+	{Token: "Amazonbot", Operator: "Amazon", Purpose: forTraining},
+	{Token: "MistralAI-Training", Operator: "Mistral", Purpose: forTraining},
+	{Token: "CCBot", Operator: "Common Crawl", Purpose: forTraining},
+	{Token: "AI2Bot", Operator: "Ai2", Purpose: forTraining},
+	{Token: "Bytespider", Operator: "ByteDance", Purpose: forTraining},
+	{Token: "OAI-AdsBot", Operator: "OpenAI", Purpose: forOther},
+	{Token: "Google-CloudVertexBot", Operator: "Google", Purpose: forOther},
+}
+
+// A closure is a line of robots.txt and what it closes to some crawlers.
+type closure struct {
+	line     robots.Line
+	crawlers []*Crawler
+	// visits are indexes into the snapshot's.
+	visits []int32
+}
+
+// readAccess works out what robots.txt tells each crawler of the known pages.
+func readAccess(snap *snapshot.Snapshot) (*Access, []closure) {
+	file := robots.Parse(snap.Robots.Text)
+	access := &Access{Listed: crawlersListed, Crawlers: slices.Clone(crawlers)}
+	for _, signal := range file.Signals {
+		addNew(&access.Signals, signal.Line.Text, maxExamples)
+	}
+	var closures []closure
+	var unnamed []*Crawler
+	for i := range access.Crawlers {
+		crawler := &access.Crawlers[i]
+		if crawler.Named = file.For(crawler.Token).Named; crawler.Named {
+			closures = append(closures, applyPolicy(file, snap, crawler)...)
+		} else {
+			unnamed = append(unnamed, crawler)
+		}
+	}
+	if len(unnamed) > 0 {
+		closures = append(closures, applyPolicy(file, snap, unnamed...)...)
+	}
+	return access, closures
+}
+
+// applyPolicy fills in crawlers that all follow one policy.
+func applyPolicy(file *robots.File, snap *snapshot.Snapshot, group ...*Crawler) []closure {
+	policy := file.For(group[0].Token)
+	closed, pages := map[robots.Line][]int32{}, map[robots.Line]int{}
+	blocked, unread := 0, 0
+	for i, visit := range snap.Visits {
+		if visit.Outcome != snapshot.Read && visit.Outcome != snapshot.Disallowed {
+			continue
+		}
+		allowed, line := policy.Allows(visit.URL)
+		if allowed {
+			continue
+		}
+		if closed[line] = append(closed[line], int32(i)); visit.Outcome == snapshot.Read {
+			blocked++
+			pages[line]++
+		} else {
+			unread++
+		}
+	}
+	_, deciding := policy.Allows("/")
+	var closures []closure
+	for _, line := range slices.SortedFunc(maps.Keys(closed), func(a, b robots.Line) int { return cmp.Compare(a.Number, b.Number) }) {
+		if closures = append(closures, closure{line, group, closed[line]}); pages[line] > pages[deciding] {
+			deciding = line
+		}
+	}
+	for _, crawler := range group {
+		crawler.Blocked, crawler.BlockedUnread, crawler.Line, crawler.Rule = blocked, unread, deciding.Number, deciding.Text
+	}
+	return closures
+}

@@ -1,0 +1,246 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"kgaudit/jsonld"
+	"kgaudit/jsonld/graph"
+	"kgaudit/jsonld/rdf"
+)
+
+var idChecks = []Check{{
+	ID: "missing-id", Category: ofIdentity, Severity: Warning,
+	Pass: "Subjects and shared things have ids", Fail: "An entity has no id",
+	When:    "An entity without an `@id` is described on several pages, so that the audit had to infer that they mean one thing (a warning), or is the subject of a page (a note).",
+	Why:     "Without an id nothing can point to an entity, and a consumer may take each description of it for a different thing.",
+	Advice:  `Give it one absolute @id, such as its page's address with "#product" or "#organization", and use that wherever it appears.`,
+	applies: hasStatements, site: findMissingIDs,
+}, {
+	ID: "relative-id", Category: ofIdentity, Severity: Note,
+	Pass: "Ids are absolute", Fail: "An id is relative",
+	When:    "An `@id` has no scheme, as `#org` and `/#org` have none.",
+	Why:     "It is valid, but it changes with the address that the page is read from, and one that starts with # names a different thing on every page.",
+	Advice:  "Write ids in full, starting with the site's public origin.",
+	applies: hasBlocks, page: notedProblems(jsonld.RelativeID),
+}, {
+	ID: "empty-id", Category: ofIdentity, Severity: Warning,
+	Pass: "No id is empty", Fail: "An id is empty",
+	When:    "An `@id` is an empty string.",
+	Why:     "It stands for the page itself, so the item is merged with the page and with any other item that has one.",
+	Advice:  "Fill in the template's variable, or leave @id out.",
+	applies: hasBlocks, page: notedProblems(jsonld.EmptyID),
+}, {
+	ID: "split-id", Category: ofIdentity, Severity: Warning,
+	Pass: "Each thing has one id", Fail: "One thing seems to have several ids",
+	When:    "Entities of one type and name have different ids, and no address, date or identifier tells them apart. Unless they are organisations or people with full names, they must also share a `url`.",
+	Why:     "Consumers keep different ids apart, so each copy holds only some of the facts and links.",
+	Advice:  "If they are one thing, choose one absolute @id and use it on every page.",
+	applies: hasStatements, site: findSplitIDs,
+}, {
+	ID: "shared-id", Category: ofIdentity, Severity: Warning,
+	Pass: "No two things share an id", Fail: "Different things share an id",
+	When:    "One `@id` is given different names, together with unrelated types or a different `url`, `sku` or `startDate`.",
+	Why:     "Consumers merge all that has one id, so each thing gets the other's facts.",
+	Advice:  "Make each id from the thing's own address or key, not from a constant in the template.",
+	applies: hasStatements, page: func(p *pass, m *markup) { p.compareAccounts(m, true) },
+}, {
+	ID: "conflicting-id", Category: ofIdentity, Severity: Warning,
+	Pass: "Pages agree on what they share", Fail: "Pages disagree about one thing",
+	When:    "Pages in one language give one `@id` a different name, publication date, start date or SKU, or give the site's organisation different names.",
+	Why:     "A consumer cannot tell which value is right, and its answer depends on the page that it read.",
+	Advice:  "Write the thing from one source on every page. Put other names in alternateName, and give each page of an archive its own id.",
+	applies: hasStatements, page: func(p *pass, m *markup) { p.compareAccounts(m, false) },
+}}
+
+// ownSource returns the place that describes an entity on its own page, else the first.
+func ownSource(entity *graph.Entity) graph.Source {
+	if i := slices.IndexFunc(entity.Sources, func(s graph.Source) bool { return s.Document == entity.Page }); i >= 0 {
+		return entity.Sources[i]
+	}
+	return entity.Sources[0]
+}
+
+func entityCalled(entity *graph.Entity) string { return called(entity.Type(), entity.Name) }
+
+// reportEntity reports a fault of an entity, with a message that goes on from its name.
+func (p *pass) reportEntity(f fault, entity *graph.Entity, rest func() string) {
+	if f.value == "" && entity.Name != "" {
+		f.value, f.quoted = entity.Name, true
+	}
+	p.report(f, func() Occurrence {
+		return p.locate(f.at, sentence("%s %s", entityCalled(entity), rest()), entity.Type(), entity.Name)
+	})
+}
+
+func findMissingIDs(p *pass) {
+	for e := range p.full.Entities {
+		entity := &p.full.Entities[e]
+		switch {
+		case entity.HasID() || entity.IsA("Question") || entity.IsA("WebPage"):
+		case len(entity.Sources) > 1:
+			for _, at := range entity.Sources {
+				p.reportEntity(fault{key: entity.Type(), at: at}, entity, func() string {
+					return sentence("is described on %d pages with no @id. The audit inferred that they mean one thing.", len(entity.Sources))
+				})
+			}
+		case entity.Page != graph.NoPage:
+			p.reportEntity(fault{key: entity.Type(), at: entity.Sources[0], severity: Note}, entity, func() string { return "is a page's subject and has no @id." })
+		}
+	}
+}
+
+// distinguishing holds the facts that tell namesakes apart.
+var distinguishing = []string{
+	"url", "sku", "gtin", "gtin13", "isbn", "identifier", "startDate", "birthDate", "inLanguage", "email", "telephone",
+	"address", "address.streetAddress", "address.addressLocality",
+}
+
+func factOf(entity *graph.Entity, path string) string {
+	if i := slices.IndexFunc(entity.Facts, func(f graph.Fact) bool { return f.Path == path }); i >= 0 {
+		return entity.Facts[i].Text
+	}
+	return ""
+}
+
+func findSplitIDs(p *pass) {
+	first := map[[3]string]*graph.Entity{}
+	for e := range p.full.Entities {
+		entity := &p.full.Entities[e]
+		if !entity.HasID() || entity.Name == "" || entity.IsA("Question") || entity.IsA("WebPage") {
+			continue
+		}
+		key := [3]string{entity.Type(), entity.Name}
+		if !entity.IsA("Organization") && !entity.IsA("Brand") && (!entity.IsA("Person") || !strings.Contains(entity.Name, " ")) {
+			if key[2] = factOf(entity, "url"); key[2] == "" {
+				continue
+			}
+		}
+		other := first[key]
+		if other == nil {
+			first[key] = entity
+		} else if !slices.ContainsFunc(distinguishing, func(path string) bool { return differ(factOf(entity, path), factOf(other, path)) }) {
+			at := ownSource(entity)
+			p.report(fault{key: entity.Type(), at: at, value: entity.Name, quoted: true}, func() Occurrence {
+				message := sentence("%s is %s here and %s elsewhere, and is likely one thing.", entityCalled(entity), entity.IRI, other.IRI)
+				return p.locate(at, message, entity.Type(), entity.IRI)
+			})
+		}
+	}
+}
+
+// differ reports whether two values are both given and are not spellings of one.
+func differ(a, b string) bool {
+	return a != b && a != "" && b != "" &&
+		graph.NameKey(graph.AddressKey(jsonld.Display(a))) != graph.NameKey(graph.AddressKey(jsonld.Display(b)))
+}
+
+// Translations of a page may name one thing differently.
+type accountKey struct {
+	term     rdf.ID
+	language string
+}
+
+// singular holds the properties that a thing has one value of. The first two name it.
+var singular = [...]string{"name", "headline", "sku", "startDate", "datePublished", "url"}
+
+// An account is the first full description of a thing.
+type account struct {
+	types    *typeSet
+	values   [len(singular)]string
+	document int32
+}
+
+// compareAccounts holds each item against the first description of the same
+// thing. It reports those that are different things, or else those that only disagree.
+func (p *pass) compareAccounts(m *markup, wantShared bool) {
+	language, _, _ := strings.Cut(strings.ToLower(m.Page.Language), "-")
+	for i := range m.items {
+		it := &m.items[i]
+		thing := p.thingOf(it)
+		if thing == 0 {
+			continue
+		}
+		here := account{types: it.types, document: m.document}
+		for j, property := range singular {
+			here.values[j] = it.text(property)
+		}
+		if wantShared {
+			p.findMergedItems(it)
+		}
+		first := p.accounts[accountKey{thing, language}]
+		if first == nil {
+			p.accounts[accountKey{thing, language}] = new(here)
+			continue
+		}
+		j, shared := first.disagreement(&here)
+		if j < 0 || wantShared != (shared && thing == it.term && p.Dataset.Terms.Term(thing).Kind == rdf.IRI) {
+			continue
+		}
+		s := it.find(singular[j])
+		p.report(fault{key: it.types.label, at: s.at}, func() Occurrence {
+			whose := "the id " + p.Dataset.Terms.Term(it.term).Value
+			if p.Dataset.Terms.Term(it.term).Kind == rdf.Blank {
+				whose = "the site's " + it.types.label
+			}
+			return p.describe(s, "%s has the %s %s here, and %s on %s.", whose, singular[j],
+				quote(jsonld.Display(here.values[j])), quote(jsonld.Display(first.values[j])), p.Dataset.Documents[first.document].Page.URL)
+		})
+	}
+}
+
+// thingOf returns the term under which an item's descriptions are compared, or
+// 0 for one that stands alone or only labels a link, as a breadcrumb does.
+func (p *pass) thingOf(it *item) rdf.ID {
+	if len(it.types.names) == 0 || it.types.isPart || !it.root && (it.heldBy() == "item" || !it.types.isAgent) {
+		return 0
+	}
+	if p.Dataset.Terms.Term(it.term).Kind == rdf.IRI {
+		return it.term
+	}
+	if e := p.table.entity(it.term); e != graph.None && p.full.Entities[e].Owner {
+		return p.full.Entities[e].Nodes[0]
+	}
+	return 0
+}
+
+// disagreement returns the index of the first singular property on which two
+// accounts differ, or -1, and whether they are of different things.
+func (a *account) disagreement(b *account) (index int, shared bool) {
+	index = -1
+	renamed, apart := false, a.types != b.types && !areRelated(a.types.names, b.types.names)
+	for j, property := range singular {
+		x, y := a.values[j], b.values[j]
+		if strings.Contains(property, "ate") {
+			// One moment may be given in several zones, or as a day.
+			x, y = x[:min(len(x), len("2006-01"))], y[:min(len(y), len("2006-01"))]
+		}
+		if !differ(x, y) {
+			continue
+		}
+		if index < 0 && property != "url" {
+			index = j
+		}
+		renamed, apart = renamed || j < 2, apart || j >= 2 && !a.types.isA("WebPage")
+	}
+	return index, renamed && apart
+}
+
+// findMergedItems reports an id that one page gives to two things. Their
+// descriptions have run together, into unrelated types with a name each.
+func (p *pass) findMergedItems(it *item) {
+	types := it.types.names
+	if len(types) < 2 || areRelated(types[:1], types[1:]) || it.types.isA("WebPage") {
+		return
+	}
+	first := it.find("name")
+	for i := range it.statements {
+		if s := &it.statements[i]; first != nil && s.property == first.property && s.value.Language == first.value.Language && differ(s.value.Value, first.value.Value) {
+			p.report(fault{key: it.types.label, at: s.at}, func() Occurrence {
+				return p.describe(s, "the id %s has the types %s, and the names %s and %s.", p.Dataset.Terms.Term(it.term).Value,
+					listOf(types, len(types)), quote(first.value.Value), quote(s.value.Value))
+			})
+			return
+		}
+	}
+}
