@@ -100,6 +100,10 @@ func clip(most int, text string) string {
 	if end == len(text) {
 		return text
 	}
+	// The end of a word is the better place, if there is one near.
+	if space := strings.LastIndexByte(text[:end+1], ' '); space > max(end-12, end/2) {
+		end = space
+	}
 	return text[:end] + "…"
 }
 

@@ -69,6 +69,13 @@ func answerability(r *metrics.Result) measure {
 		}
 		out.Charts = append(out.Charts, reach)
 	}
+	causes := &chart{Title: "Why do questions go unanswered?"}
+	for _, cause := range m.FailureCauses {
+		causes.add(causeWords(question.Cause(cause.Label)), "", countBar(cause.Count).toned(poor))
+	}
+	if len(causes.Rows) > 0 {
+		out.Charts = append(out.Charts, causes)
+	}
 	return out
 }
 

@@ -21,7 +21,6 @@ type overview struct {
 	Formula        string
 	// Answered and Unanswered are a few real questions.
 	Answered, Unanswered []*asked
-	Causes               *chart
 	// Own is how the user's questions did, if there are any.
 	Own *stats.Rate
 }
@@ -36,10 +35,6 @@ func newOverview(r *metrics.Result, probes probeList) overview {
 		o.Answered = examples(probes, func(a *asked) bool { return a.Passed })
 	}
 	o.Unanswered = examples(probes, func(a *asked) bool { return !a.Passed && a.Cause.Counts() })
-	o.Causes = &chart{Title: "Why do questions go unanswered?"}
-	for _, cause := range r.Metrics.FailureCauses {
-		o.Causes.add(causeWords(question.Cause(cause.Label)), "", countBar(cause.Count).toned(poor))
-	}
 	if guided := guidedMode(r); guided != nil {
 		o.Own = guided.ByKind[question.Own]
 	}
@@ -71,7 +66,7 @@ func headline(r *metrics.Result) string {
 	default:
 		amount = "all"
 	}
-	return "An agent can answer " + amount + " of our questions from the markup"
+	return "The structured data answers " + amount + " of our questions"
 }
 
 func lead(r *metrics.Result) string {
@@ -83,7 +78,7 @@ func lead(r *metrics.Result) string {
 	if !r.Source.Kind.HasPages() {
 		from = "the graph’s own descriptions"
 	}
-	return fmt.Sprintf("We made %s from %s and walked the structured data for each answer. The walk reached %s (%s; 95%% interval %s).",
+	return fmt.Sprintf("We made %s from %s and looked for each answer in its markup, as an AI agent might: by searching, then following links. That found %s (%s; 95%% interval %s).",
 		plural(rate.N, "question"), from, number(hits(rate)), share(rate), interval(rate))
 }
 
@@ -121,8 +116,9 @@ func scoreParts(r *metrics.Result) *chart {
 		if part.Rate == nil {
 			b.Detail = "no questions"
 		}
-		words := kindWords(part.Kind)
-		c.add(words.title, fmt.Sprintf("%.1f of %g points", part.Points, part.Weight), b)
+		// The first page has no room to explain intervals; the chart of modes shows them.
+		b.Low, b.High = 0, 0
+		c.add(kindWords(part.Kind).title, fmt.Sprintf("%.1f of %g points", part.Points, part.Weight), b)
 	}
 	return c
 }
@@ -141,7 +137,7 @@ func formula(s score.Score) string {
 		}
 		terms, total = append(terms, fmt.Sprintf("%g × %s", part.Weight, rate)), total+part.Points
 	}
-	return fmt.Sprintf("%s − %.1f for errors = %.1f, shown as %d", strings.Join(terms, " + "), s.Penalty, total, *s.Value)
+	return fmt.Sprintf("%s − %.1f for errors = %.1f", strings.Join(terms, " + "), s.Penalty, total)
 }
 
 // examples picks a few headline questions that differ in kind and cause, and are quick to read.

@@ -109,7 +109,7 @@ func (a *asked) Reason() string { return causeWords(a.Cause) }
 // Gap says whether the site lacks the answer or only its markup does, where the probe tells.
 func (a *asked) Gap() string {
 	if a.SiteSilent {
-		return "The site does not seem to say this anywhere that we looked: it needs content, not only markup."
+		return "The page does not seem to say this either: it needs content, not only markup."
 	}
 	lacking := slices.Contains([]question.Cause{question.NoEntity, question.NoText, question.NoValue, question.NoLink}, a.Cause)
 	// Page and bridge questions are made from what a page says. A fact is asked

@@ -82,7 +82,7 @@ func stopWords(stop walk.Stop) string {
 	case walk.DeadEnd:
 		return "Met a dead end"
 	case walk.Budget:
-		return "Ran out of hops"
+		return "Used all its steps"
 	case walk.NoSeed:
 		return "Found no start"
 	}

@@ -214,7 +214,7 @@ async function loadECharts({ src, integrity }) {
   if (src) {
     await new Promise((onload, onerror) => document.head.append(Object.assign(script, { src, integrity, crossOrigin: "anonymous", onload, onerror })));
   } else {
-    const copy = /** @type {HTMLTemplateElement} */ (byId("echarts")).content.textContent ?? "";
+    const copy = /** @type {HTMLTemplateElement} */ (byId("echarts-copy")).content.textContent ?? "";
     script.textContent = new TextDecoder("utf-8", { ignoreBOM: true }).decode(Uint8Array.from(atob(copy), (byte) => byte.charCodeAt(0)));
     document.head.append(script);
   }
