@@ -2,6 +2,7 @@ package page
 
 import (
 	"bytes"
+	"strconv"
 	"strings"
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
@@ -115,8 +116,18 @@ func isPlain(text []byte, isPath bool) bool {
 	return true
 }
 
-// isPlainHost accepts a lower-case ASCII domain without a port.
+// isPlainHost accepts a lower-case ASCII domain, or the loopback address, with
+// no port or with one of four or five digits, which is never a scheme's default.
 func isPlainHost(host []byte) bool {
+	if name, port, found := bytes.Cut(host, []byte(":")); found {
+		number, err := strconv.ParseUint(string(port), 10, 16)
+		if host = name; err != nil || number < 1000 || port[0] == '0' {
+			return false
+		}
+	}
+	if string(host) == "127.0.0.1" {
+		return true
+	}
 	for _, c := range host {
 		if (c < 'a' || c > 'z') && !isDigit(c) && c != '.' && c != '-' {
 			return false

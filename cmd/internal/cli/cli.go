@@ -53,6 +53,7 @@ var commands = []func() *cobra.Command{
 
 // Main runs the command line and returns the exit code.
 func Main() int {
+	paceCollector()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// A second Ctrl-C ends the process at once, which loses nothing either.

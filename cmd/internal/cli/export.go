@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,6 +15,9 @@ import (
 	"kgaudit/cmd/internal/job"
 	"kgaudit/jsonld"
 	"kgaudit/jsonld/graph"
+	"kgaudit/metrics"
+	"kgaudit/metrics/shape"
+	"kgaudit/report"
 )
 
 // An exportFormat writes one view of the audit in a folder.
@@ -29,6 +33,10 @@ func exportFormats() []exportFormat {
 		statements("turtle", "the same, as Turtle"),
 		statements("jsonld", "the same, as JSON-LD"),
 		{"graphml", "entities and links, for Gephi or yEd", fromGraph(graph.WriteGraphML)},
+		{"entities", "every entity, as CSV", fromGraph(entitiesCSV)},
+		{"links", "every link, as CSV", fromGraph(linksCSV)},
+		{"findings", "every finding, as CSV", fromResult(report.FindingsCSV)},
+		{"probes", "every question in every mode, as CSV", fromResult(report.ProbesCSV)},
 	}
 }
 
@@ -50,6 +58,39 @@ func fromGraph(write func(io.Writer, *graph.Graph) error) func(io.Writer, string
 		}
 		return write(w, site.Graph)
 	}
+}
+
+func fromResult(write func(io.Writer, *metrics.Result) error) func(io.Writer, string) error {
+	return func(w io.Writer, dir string) error {
+		result, err := folder.ReadResult(dir)
+		if err != nil {
+			return err
+		}
+		return write(w, result)
+	}
+}
+
+func entitiesCSV(w io.Writer, g *graph.Graph) error {
+	structure := shape.Of(g)
+	return report.CSV(w, []string{"iri", "name", "type", "url", "facts", "links", "hub", "dead_end"}, func(yield func([]string) bool) {
+		for e := range graph.EntityID(len(g.Entities)) {
+			row := metrics.NewAtlasEntity(g, structure, e)
+			if !yield([]string{row.IRI, row.Name, row.Type, row.URL, strconv.Itoa(row.Facts), strconv.Itoa(row.Links), strconv.FormatBool(row.Hub), string(row.DeadEnd)}) {
+				return
+			}
+		}
+	})
+}
+
+func linksCSV(w io.Writer, g *graph.Graph) error {
+	return report.CSV(w, []string{"from", "from_name", "property", "to", "to_name"}, func(yield func([]string) bool) {
+		for _, link := range g.Links {
+			from, to := &g.Entities[link.From], &g.Entities[link.To]
+			if !yield([]string{from.IRI, from.Label(), link.Path, to.IRI, to.Label()}) {
+				return
+			}
+		}
+	})
 }
 
 func exportCommand() *cobra.Command {
