@@ -19,6 +19,7 @@ func main() {
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 	}
 	root.AddCommand(
+		askCommand(),
 		judgeCommand(),
 		recallCommand(),
 		scaleCommand(),
