@@ -5,6 +5,7 @@ package content
 
 import (
 	"hash/maphash"
+	"slices"
 	"strings"
 
 	"kgaudit/crawl/page"
@@ -37,6 +38,8 @@ type Page struct {
 	repeats []uint16
 	// ownLimit is the most pages that a passage may be on and still be this one's.
 	ownLimit uint16
+	// isDigest is set when most of the text is that of several shorter pages.
+	isDigest bool
 }
 
 // Site is the content of all pages, in the order of the snapshot's.
@@ -79,19 +82,24 @@ func Read(pages []*page.Page, index *graph.Pages) *Site {
 // A description may be shared with a twin page, but not with a whole template.
 const maxDescriptionRepeats = 2
 
-// countRepeats finds the text that a template puts on many pages.
+// countRepeats finds the text that a template puts on many pages, and the text
+// that one page quotes from others.
 func (s *Site) countRepeats() {
 	type tally struct {
-		pages uint16
-		last  int32
+		pages       uint16
+		first, last int32
 	}
+	const minQuotation, minQuoted = 60, 3
 	seed := maphash.MakeSeed()
 	tallies := map[uint64]tally{}
 	for i, p := range s.Pages {
 		for _, passage := range p.Passages {
 			key := maphash.String(seed, passage.Text)
 			if t := tallies[key]; (t.pages == 0 || t.last != int32(i)) && t.pages < 1<<15 {
-				tallies[key] = tally{t.pages + 1, int32(i)}
+				if t.pages == 0 {
+					t.first = int32(i)
+				}
+				tallies[key] = tally{t.pages + 1, t.first, int32(i)}
 			}
 		}
 	}
@@ -100,9 +108,24 @@ func (s *Site) countRepeats() {
 	parallel.For(len(s.Pages), func(i int) {
 		p := &s.Pages[i]
 		p.ownLimit, p.repeats = limit, make([]uint16, len(p.Passages))
+		var quoted []int32
+		borrowed, all := 0, 0
 		for j, passage := range p.Passages {
-			p.repeats[j] = tallies[maphash.String(seed, passage.Text)].pages
+			t := tallies[maphash.String(seed, passage.Text)]
+			if p.repeats[j] = t.pages; len(passage.Text) < minQuotation || t.pages > limit {
+				continue
+			}
+			all += len(passage.Text)
+			for _, other := range []int32{t.first, t.last} {
+				if 4*len(s.Pages[other].Passages) < 3*len(p.Passages) {
+					if borrowed += len(passage.Text); len(quoted) < minQuoted && !slices.Contains(quoted, other) {
+						quoted = append(quoted, other)
+					}
+					break
+				}
+			}
 		}
+		p.isDigest = len(quoted) == minQuoted && 3*borrowed > 2*all
 	})
 }
 

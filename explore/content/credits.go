@@ -55,7 +55,7 @@ func bylineIn(line string) string {
 		}
 		// What follows a name is a title, an employer or a date.
 		rest := ""
-		for _, separator := range []string{",", " | ", " · ", " • ", " - ", " – ", " on ", " of @", " @", " ("} {
+		for _, separator := range []string{",", " | ", " · ", " • ", " - ", " – ", " on ", " of @", " of http", " @", " ("} {
 			if at := strings.Index(name, separator); at >= 0 {
 				name, rest = name[:at], name[at:]+rest
 			}

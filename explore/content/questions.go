@@ -45,7 +45,7 @@ func (p *Page) findQuestions() {
 		if Size(answer) < 20 || slices.ContainsFunc(p.Questions, func(a Answered) bool { return a.Question == question }) {
 			continue
 		}
-		p.Questions = append(p.Questions, Answered{question, answer, p.repeats[i] == 1 && standsAlone(question) && isWords(answer)})
+		p.Questions = append(p.Questions, Answered{question, answer, p.repeats[i] == 1 && standsAlone(question, announced) && isWords(answer)})
 		if announced {
 			listed++
 		}
@@ -76,7 +76,7 @@ func (p *Page) answerBelow(question int) string {
 	for i := question + 1; i < len(p.Passages); i++ {
 		passage := &p.Passages[i]
 		_, isQuestion := asQuestion(passage)
-		isFurniture := passage.Role == page.Control || p.repeats[i] > p.ownLimit || isLinkElsewhere(passage, p.URL)
+		isFurniture := passage.Role == page.Control || p.repeats[i] > p.ownLimit || isButton(passage)
 		if passage.Role.IsHeading() || passage.Role == page.Term || isQuestion || isFurniture && len(parts) > 0 {
 			break
 		}
@@ -87,8 +87,13 @@ func (p *Page) answerBelow(question int) string {
 	return label().ReplaceAllString(strings.Join(parts, " "), "")
 }
 
+// isButton reports whether a passage is only a link, and no item in a list of them.
+func isButton(passage *page.Passage) bool {
+	return passage.Role != page.ListItem && len(passage.Links) > 0 && !isSentence(passage)
+}
+
 // standsAlone reports whether someone could ask this without the page in view.
-func standsAlone(question string) bool {
+func standsAlone(question string, listed bool) bool {
 	lower := strings.ToLower(question)
 	if strings.ContainsFunc(question, isIdeographic) {
 		return Size(question) >= 25 && !hasAnyPrefix(question, "この", "その", "これ", "それ")
@@ -99,7 +104,12 @@ func standsAlone(question string) bool {
 	}
 	// Sales copy asks questions of its reader, who is not asking them back.
 	rhetorical := hasAnyPrefix(lower, "are you ", "have you ", "did you ", "do you want", "do you need", "do you know", "would you ", "why not ",
-		"what are you ", "what do you ", "can you guess", "want ", "need ", "ready ", "looking ", "still ", "so ", "but ", "and ", "got ", "have a ")
+		"what are you ", "what do you ", "can you guess", "want ", "need ", "ready ", "looking ", "still ", "so ", "but ", "and ", "got ", "have a ") ||
+		!listed && strings.HasPrefix(lower, "do you ")
+	// "Slide 4: Why?" is a label.
+	if before, _, found := strings.Cut(question, ": "); found && withDigit(before) != "" {
+		return false
+	}
 	isDefinition := len(words) == 3 && (words[0] == "what" && (words[1] == "is" || words[1] == "are"))
 	return (len(words) >= 4 || isDefinition) && !rhetorical && !slices.ContainsFunc(words, pointsBack) && isWords(question)
 }

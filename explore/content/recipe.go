@@ -34,7 +34,7 @@ func (p *Page) MayHoldRecipe() bool {
 func (p *Page) Ingredients() []string {
 	var found []string
 	for i := 0; i < len(p.Passages); i++ {
-		if !isHeadingOf(p.Passages[i].Text, ingredientHeadings) {
+		if !headsIngredients(&p.Passages[i]) {
 			continue
 		}
 		items, length := ingredientsBelow(p.Passages[i].Role, p.Passages[i+1:])
@@ -48,12 +48,20 @@ func (p *Page) Ingredients() []string {
 	return found
 }
 
+// headsIngredients also takes "Icing ingredients", where that is set as a heading.
+func headsIngredients(passage *page.Passage) bool {
+	const maxHeading = 60
+	lastWord := passage.Text[strings.LastIndexByte(passage.Text, ' ')+1:]
+	return isHeadingOf(passage.Text, ingredientHeadings) ||
+		len(passage.Text) <= maxHeading && (passage.Role.IsHeading() || strings.HasSuffix(lastWord, ":")) && isHeadingOf(lastWord, ingredientHeadings)
+}
+
 // ingredientsBelow reads a list up to the method, across subheadings such as
 // "For the icing". It also returns the number of passages read.
 func ingredientsBelow(heading page.Role, passages []page.Passage) (items []string, length int) {
 	const maxItem, maxBareItem = 250, 90
 	measured, readable := 0, true
-	for _, passage := range passages {
+	for i, passage := range passages {
 		text := strings.TrimLeft(passage.Text, "·•▢☐-–* ")
 		isListed := passage.Role == page.ListItem || text != passage.Text && passage.Text[0] != '*'
 		lower := strings.ToLower(text)
@@ -64,7 +72,7 @@ func ingredientsBelow(heading page.Role, passages []page.Passage) (items []strin
 		}
 		length++
 		switch {
-		case passage.Role.IsHeading() || passage.Role == page.Control || text == "" || strings.HasSuffix(text, ":"):
+		case passage.Role.IsHeading() || passage.Role == page.Control || text == "" || strings.HasSuffix(text, ":") || lower == "add to cart":
 		case passage.Role == page.Cell || len(text) > maxItem || !isListed && len(text) > maxBareItem && startsWithAmount(text):
 			// Several items have run together, or one is spread over cells.
 			readable = false
@@ -75,8 +83,8 @@ func ingredientsBelow(heading page.Role, passages []page.Passage) (items []strin
 				measured++
 			}
 		case len(text) <= maxBareItem && !endsWithStop(text) && !isPart && text != strings.ToUpper(text) && passage.Text[0] != '*':
-			// A bare line may be an ingredient or a subheading.
-			readable = readable && len(items) == 0
+			// A bare line above a list is its subheading. Elsewhere it may be an ingredient.
+			readable = readable && i+1 < len(passages) && passages[i+1].Role == page.ListItem
 		}
 	}
 	if !readable || len(items) < 2 || 2*measured < len(items) {

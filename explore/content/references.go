@@ -63,8 +63,10 @@ func (s *Site) referencesOf(from int32, names map[string][]int32) {
 			add(Reference{To: s.Index.Find(link.URL), Passage: int32(i), CallToAction: isCallToAction(passage.Text, link)})
 		}
 		for to := range s.named(passage.Text, names) {
-			// A shorter name inside this page's own is no reference to another.
-			if !strings.Contains(p.Subject, s.Pages[to].Subject) && passage.Text != s.Pages[to].Subject {
+			// A shorter name inside this page's own is no reference to another, and
+			// nor is a label in front of a definition.
+			name := s.Pages[to].Subject
+			if rest, leads := strings.CutPrefix(passage.Text, name); !strings.Contains(p.Subject, name) && (!leads || rest != "" && rest[0] != ':') {
 				add(Reference{To: to, Passage: int32(i)})
 			}
 		}
@@ -159,7 +161,7 @@ func isCallToAction(text string, link page.Link) bool {
 	}
 	return hasAnyPrefix(label+" ",
 		"click ", "read ", "learn more ", "find out ", "see ", "view ", "buy ", "shop ", "order ", "get ", "book ", "try ", "sign up ",
-		"register ", "subscribe ", "contact ", "download ", "visit ", "check out ", "go to ", "let us know ", "continue ",
+		"register ", "browse ", "subscribe ", "contact ", "download ", "visit ", "check out ", "go to ", "let us know ", "continue ",
 		"cliquez ", "en savoir ", "lire ", "voir ", "contactez", "achetez ",
 	) || ContainsAny(label, "こちら", "詳細", "詳しく", "もっと見る", "を見る", "を読む", "お問い合わせ", "予約する")
 }

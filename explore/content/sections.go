@@ -79,7 +79,8 @@ func (p *Page) isListing() bool {
 	archive := func(part string) bool {
 		return slices.Contains([]string{"page", "tag", "tags", "tagged", "category", "categories", "keyword", "archive", "archives"}, part)
 	}
-	if len(parts) > 1 && archive(parts[len(parts)-2]) || ContainsAny(p.URL, "?page=", "&page=", "?paged=") {
+	if len(parts) > 1 && archive(parts[len(parts)-2]) || ContainsAny(p.URL, "?page=", "&page=", "?paged=") ||
+		p.Meta["og:type"] == "product.group" || p.isDigest && !p.IsHome {
 		return true
 	}
 	linked, all, linkedHeadings, headings := 0, 0, 0, 0

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"kgaudit/crawl/page"
 	"kgaudit/crawl/parallel"
@@ -14,6 +13,8 @@ import (
 const (
 	maxSubjectSize = 200
 	summaryLength  = 300
+	// A shorter heading, such as "NEW", is trusted only if the title has it too.
+	minTrustedHeading = 8
 )
 
 // nameSubjects names each page by its heading where the title agrees with it,
@@ -34,7 +35,8 @@ func (s *Site) nameSubjects() {
 		heading := p.heading()
 		titleKey, headingKey := graph.NameKey(title), graph.NameKey(heading)
 		p.Subject, keys[i] = title, titleKey
-		if headingKey != "" && (!p.IsHome || titleKey == "" || strings.Contains(titleKey, headingKey)) {
+		mayBeSlogan := p.IsHome || Size(heading) < minTrustedHeading && repeats[title] == 1
+		if headingKey != "" && (!mayBeSlogan || titleKey == "" || strings.Contains(titleKey, headingKey)) {
 			p.Subject, keys[i] = heading, headingKey
 		}
 		if keys[i] == "" || Size(p.Subject) > maxSubjectSize {
@@ -106,38 +108,6 @@ func (p *Page) summarise(descriptionIsOwn bool) {
 	}
 }
 
-// Blurb is a description of the page that is fit to publish, or "". Plugins cut
-// a meta description off in mid-word, so the page's opening stands in for such a one.
-func (p *Page) Blurb() string {
-	const maxTyped, minSize = 170, 80
-	if size := Size(p.Summary); p.Summary == p.Meta["description"] && size > 0 && isWords(p.Summary) &&
-		(endsWithStop(p.Summary) || size <= maxTyped && !p.runsOn(p.Summary)) {
-		return Clip(p.Summary, 2*summaryLength)
-	}
-	var opening []string
-	for paragraph := range p.Paragraphs {
-		// A greeting or a teaser says too little by itself.
-		if opening = append(opening, paragraph); Size(paragraph) >= minSize || len(opening) == 2 {
-			break
-		}
-	}
-	return Clip(strings.Join(opening, " "), summaryLength)
-}
-
-func endsWithStop(text string) bool {
-	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(text, `"”’)」`))
-	return strings.ContainsRune(".!?。！？", last) && !strings.HasSuffix(text, "...")
-}
-
-// runsOn reports whether a text is a passage that was cut short.
-func (p *Page) runsOn(text string) bool {
-	tail := text[max(0, len(text)-30):]
-	return strings.HasSuffix(text, "…") || strings.HasSuffix(text, "...") || slices.ContainsFunc(p.Passages, func(passage page.Passage) bool {
-		_, rest, found := strings.Cut(passage.Text, tail)
-		return found && len(rest) > 1
-	})
-}
-
 // headingIndex is the place of the passage that heads the page, or -1.
 func (p *Page) headingIndex() int {
 	return slices.IndexFunc(p.Passages, func(passage page.Passage) bool { return passage.Role.IsHeading() && passage.Text == p.Subject })
@@ -145,13 +115,21 @@ func (p *Page) headingIndex() int {
 
 // Paragraphs yields the page's own running text, from its heading onwards.
 func (p *Page) Paragraphs(yield func(string) bool) {
+	for _, passage := range p.paragraphs {
+		if !yield(passage.Text) {
+			return
+		}
+	}
+}
+
+func (p *Page) paragraphs(yield func(int, *page.Passage) bool) {
 	const minSize = 50
 	start := p.headingIndex()
 	for i, passage := range p.Own {
 		isProse := passage.Role == page.Paragraph || passage.Role == page.Loose && ContainsAny(passage.Text, ". ", "。") ||
 			passage.Role == page.Loose && strings.HasSuffix(passage.Text, ".")
 		if i > start && isProse && Size(passage.Text) >= minSize && 2*linkedBytes(passage) < len(passage.Text) &&
-			passage.Text != p.Subject && isWords(passage.Text) && !isCredit(passage.Text) && !yield(passage.Text) {
+			passage.Text != p.Subject && isWords(passage.Text) && !isCredit(passage.Text) && !yield(i, passage) {
 			return
 		}
 	}

@@ -38,7 +38,7 @@ var roles = []string{"author", "creator", "publisher", "brand", "manufacturer", 
 // agents are the people and organisations in a site's markup.
 type agents struct {
 	terms *rdf.Dictionary
-	// named holds nil for a name that several bear.
+	// names holds nil for a name that several bear.
 	names map[string]*graph.Entity
 	// ids holds a new id for each organisation that pages repeat without one.
 	ids map[*graph.Entity]string
@@ -57,9 +57,13 @@ func findAgents(site *explore.Site, g *graph.Graph) agents {
 	for _, role := range roles {
 		a.roles = append(a.roles, a.terms.Lookup(rdf.NewIRI(rdf.Schema+role)))
 	}
+	var identified []string
 	for i := range g.Entities {
 		if e := &g.Entities[i]; e.Name != "" && (e.IsA("Person") || e.IsA("Organization")) {
 			key := graph.NameKey(e.Name)
+			if e.Hub && e.HasID() {
+				identified = append(identified, key)
+			}
 			if _, taken := a.names[key]; taken {
 				e = nil
 			}
@@ -67,6 +71,10 @@ func findAgents(site *explore.Site, g *graph.Graph) agents {
 		}
 	}
 	for key, e := range a.names {
+		// A shorter name for an organisation that has an id must not get a second one.
+		if slices.ContainsFunc(identified, func(other string) bool { return strings.Contains(other, key) || strings.Contains(key, other) }) {
+			continue
+		}
 		// Namesakes among people and branches are too common to be given one id.
 		if e == nil || e.HasID() || len(e.Sources) < minRepeats || !e.IsA("Organization") || !e.Hub && e.IsA("LocalBusiness") {
 			continue

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"kgaudit/explore/content"
+	"kgaudit/explore/question"
 )
 
 var carryAnswers = &kind{
@@ -12,6 +13,9 @@ var carryAnswers = &kind{
 	why:   "These pages answer questions in their text, and their markup holds none of the answers.",
 	how: "For a list of questions and answers, write a FAQPage with one Question each. " +
 		"Where a heading of an article asks a question, write it and the text below it as a part of the page, not as a FAQPage.",
+	mends: func(q question.Question, _ question.Cause) bool {
+		return q.Kind == question.Page && q.Gold.Property == "text"
+	},
 	draft: func(s *sheet) {
 		if !s.IsContent || len(s.Questions) == 0 || s.namesAnother("Question") {
 			return
@@ -26,8 +30,7 @@ var carryAnswers = &kind{
 		switch {
 		case questions == "":
 		case s.IsFAQ && s.isPage():
-			id, _ := s.webPage()
-			s.add(nil, property{"@type", text("FAQPage")}, property{"@id", text(id)}, property{"url", text(s.URL)}, property{"mainEntity", questions})
+			s.extendPageAs("FAQPage", property{"mainEntity", questions})
 		case s.IsFAQ:
 			s.add(nil, property{"@type", text("FAQPage")}, property{"@id", text(s.newID("faq"))}, property{"url", text(s.URL)}, property{"mainEntity", questions})
 		default:

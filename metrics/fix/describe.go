@@ -14,19 +14,23 @@ var describePages = &kind{
 	title: "Say what each page is about",
 	why:   "The markup of these pages has no text of their own, so an agent can neither find them by topic nor quote them.",
 	how:   "Add a block that takes its name from the page's heading, and its description from the meta description or the opening paragraph.",
-	mends: []question.Cause{question.NoEntity, question.NoText},
+	mends: func(q question.Question, _ question.Cause) bool {
+		return q.Kind == question.Page && q.Gold.Property == "description"
+	},
 	draft: func(s *sheet) {
 		if !s.IsContent || s.isPage() && s.introduceThing() || s.isDescribed() {
 			return
 		}
 		description := property{"description", text(s.Blurb())}
-		// A second description would contradict the first.
-		isTaken := s.has("description")
+		if description.value == "" {
+			s.gaps = append(s.gaps, noDescription)
+		}
 		switch {
 		case description.value == "" && s.subject != nil:
-		case isTaken:
+		case s.has("description"):
+			// A second description would contradict the first.
 			s.extendPage(property{"abstract", description.value})
-		case s.id != "" && s.givenBy == nil && !s.subject.Hub:
+		case s.id != "" && s.givenBy == nil && !s.isGuest():
 			s.extendSubject([]property{description})
 		default:
 			s.extendPage(description)

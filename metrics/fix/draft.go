@@ -17,14 +17,14 @@ import (
 // A kind is one sort of fix.
 type kind struct {
 	id, title, why, how string
-	// mends lists the causes of failure that it can remove. They only decide the
-	// order in which fixes are first tried.
-	mends []question.Cause
+	// mends tells which failed questions about its pages it may answer. That only
+	// decides the order in which fixes are first tried. It is nil for none.
+	mends func(question.Question, question.Cause) bool
 	draft func(*sheet)
 }
 
 // kinds is in the order of drafting: a script belongs to the first that replaces it.
-var kinds = []*kind{mendBlocks, serveMarkup, correctTypes, describePages, stateFacts, linkPages, carryAnswers, identifyThings}
+var kinds = []*kind{mendBlocks, serveMarkup, describePages, stateFacts, correctTypes, linkPages, carryAnswers, identifyThings}
 
 // A drafter holds what is known of the whole site.
 type drafter struct {
@@ -96,8 +96,10 @@ func draft(site *explore.Site) *drafter {
 
 func (s *sheet) setSubject(subject *graph.Entity) {
 	s.subject, s.typ = subject, subject.Type()
-	for fact := range subject.Prose() {
-		s.descriptions[fact.Text]++
+	if !s.isGuest() {
+		for fact := range subject.Prose() {
+			s.descriptions[fact.Text]++
+		}
 	}
 	if !subject.HasID() {
 		return
@@ -110,6 +112,10 @@ func (s *sheet) setSubject(subject *graph.Entity) {
 		}
 	}
 }
+
+// isGuest reports whether the subject is at home on another page, or on all.
+// What this page says may then not be true of it.
+func (s *sheet) isGuest() bool { return s.subject != nil && (s.subject.Hub || s.subject.Page != s.index) }
 
 // isPage reports whether the page's markup is about nothing but the page itself.
 func (s *sheet) isPage() bool { return s.typ == "" || vocab.IsA(s.typ, "WebPage") }
@@ -140,7 +146,7 @@ func (s *sheet) replace(edited *script) { s.record(s.finish(edited), new(edited.
 // finish makes the corrections that no later fix could, since a script is
 // replaced only once: the subject gets its true type, and an id to be extended by.
 func (s *sheet) finish(edited *script) value {
-	if s.subject != nil && s.id == "" && s.subject.Page == s.index && !s.subject.Hub && !s.isPage() && s.agents.ids[s.subject] == "" {
+	if s.subject != nil && s.id == "" && !s.isGuest() && !s.isPage() && s.agents.ids[s.subject] == "" {
 		if n, found := edited.find(s.subject); found {
 			s.typ = s.trueType()
 			s.id, s.givenBy = s.newID(s.typ), s.current
@@ -199,16 +205,19 @@ func (s *sheet) extendSubject(properties []property) bool {
 
 // extendPage says more of the page itself. The block stands without any other fix.
 func (s *sheet) extendPage(properties ...property) {
-	id, typ := s.webPage()
-	head := []property{{"@type", text(typ)}, {"@id", text(id)}, {"url", text(s.URL)}}
+	s.extendPageAs("WebPage", properties...)
+}
+
+func (s *sheet) extendPageAs(typ string, properties ...property) {
+	head := []property{{"@type", text(typ)}, {"@id", text(s.webPage())}, {"url", text(s.URL)}}
 	if s.subject == nil {
 		head = append(head, property{"name", text(s.Subject)})
 	}
 	s.add(nil, append(head, properties...)...)
 }
 
-// webPage returns the id and type of the page's WebPage node, or those for a new one.
-func (s *sheet) webPage() (id, typ string) {
+// webPage returns the id of the page's WebPage node, or one for a new node.
+func (s *sheet) webPage() string {
 	terms := s.site.Dataset.Terms
 	isType := terms.Lookup(rdf.NewIRI(rdf.RDF + "type"))
 	for _, block := range s.document.Blocks {
@@ -216,18 +225,18 @@ func (s *sheet) webPage() (id, typ string) {
 			if q.Predicate != isType || terms.Term(q.Subject).Kind != rdf.IRI {
 				continue
 			}
-			id, typ = terms.Term(q.Subject).Value, vocab.Short(terms.Term(q.Object).Value)
+			id, typ := terms.Term(q.Subject).Value, vocab.Short(terms.Term(q.Object).Value)
 			address, _, _ := strings.Cut(id, "#")
 			if vocab.IsA(typ, "WebPage") && (typ != "FAQPage" || id == address) && s.view.Site.Index.Find(address) == s.index {
-				return id, typ
+				return id
 			}
 		}
 	}
 	// Some sites give the page's address to the product or organisation on it.
 	if s.lenient.Graph.Find(s.URL) != graph.None {
-		return s.newID("WebPage"), "WebPage"
+		return s.newID("WebPage")
 	}
-	return s.URL, "WebPage"
+	return s.URL
 }
 
 // has reports whether the subject has any of the properties.

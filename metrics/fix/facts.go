@@ -27,7 +27,11 @@ var (
 	businesses = []string{"LocalBusiness"}
 )
 
+// noDescription applies to no type, since describePages decides where it is felt.
+var noDescription = &gap{properties: []string{"description"}, ask: "description"}
+
 var gaps = []*gap{
+	noDescription,
 	{writings, []string{"author", "creator"}, (*sheet).author, "author"},
 	{writings, []string{"datePublished", "dateCreated"}, func(s *sheet) value { return text(s.Published()) }, "date of publication"},
 	{recipes, []string{"recipeIngredient", "ingredients"}, func(s *sheet) value { return list(s.Ingredients(), text) }, "ingredients"},
@@ -51,9 +55,9 @@ var stateFacts = &kind{
 	title: "Mark up the facts that your pages already state",
 	why:   "These pages state facts that people ask for, such as an author, a date, a price or ingredients, and their markup leaves them out.",
 	how:   "Write each property from the same field that the template prints on the page.",
-	mends: []question.Cause{question.NoValue},
+	mends: func(q question.Question, _ question.Cause) bool { return q.Kind == question.Fact },
 	draft: func(s *sheet) {
-		typ := s.typ
+		typ := s.trueType()
 		if s.isPage() {
 			// A page about a product or a place has no author worth asking for.
 			if sort := s.sorts[s.index].Type; s.IsHome || sort != "Article" && sort != "Recipe" {
@@ -61,7 +65,7 @@ var stateFacts = &kind{
 			}
 			typ = "WebPage"
 		}
-		if !s.IsContent || s.givenBy == describePages || s.subject != nil && s.subject.Hub {
+		if !s.IsContent || s.givenBy == describePages || s.isGuest() {
 			return
 		}
 		facts := s.shownFacts(typ, func(g *gap) bool { return !s.has(g.properties...) })
@@ -79,7 +83,6 @@ var stateFacts = &kind{
 // that it does not find there.
 func (s *sheet) shownFacts(typ string, wanted func(*gap) bool) []property {
 	var facts []property
-	s.gaps = nil
 	for _, g := range gaps {
 		if !slices.ContainsFunc(g.types, func(t string) bool { return vocab.IsA(typ, t) }) || !wanted(g) {
 			continue

@@ -12,8 +12,8 @@ var linkPages = &kind{
 	title: "Put the links in your text into your markup",
 	why:   "The text of these pages refers to other pages, but their markup does not, so a question that spans two pages stops at the first.",
 	how: "When a page is saved or built, list the pages of this site that its body links to or names, and write them as mentions. " +
-		"Write a link that only sends the reader on, such as “read more”, as relatedLink. Leave out menus and footers.",
-	mends: []question.Cause{question.NoLink},
+		"Write a link that only sends the reader on, such as “read more” or a link to a listing, as relatedLink. Leave out menus and footers.",
+	mends: func(q question.Question, _ question.Cause) bool { return q.Kind == question.Bridge },
 	draft: func(s *sheet) {
 		var mentions, related []string
 		for _, reference := range s.References {
@@ -23,9 +23,9 @@ var linkPages = &kind{
 				if target.subject != nil && target.subject.HasID() {
 					mentions = append(mentions, target.URL)
 				}
-			case reference.CallToAction:
+			case reference.CallToAction || !target.IsContent:
 				related = append(related, target.URL)
-			case target.subject != nil || target.IsContent:
+			default:
 				mentions = append(mentions, cmp.Or(s.publishedID(reference.To), target.URL))
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"kgaudit/explore"
 	"kgaudit/explore/question"
 	"kgaudit/explore/walk"
+	"kgaudit/jsonld/graph"
 	"kgaudit/metrics/score"
 )
 
@@ -51,15 +52,17 @@ type bench struct {
 // for the questions, which decide the order of the fixes but not their markup.
 func Recommend(site *explore.Site, questions []question.Question, guided []explore.Outcome, hops int) (Plan, error) {
 	d := draft(site)
-	b := &bench{site: site, questions: questions, hops: hops, candidates: d.candidates()}
-	b.trials = map[selection]*trial{0: b.newTrial(site, guided)}
-	for _, c := range b.candidates {
-		for i, q := range questions {
-			if q.Kind.InHeadline() && !guided[i].SiteSilent && slices.Contains(c.kind.mends, guided[i].Cause) {
-				c.Gain++
-			}
+	b := &bench{site: site, hops: hops, candidates: d.candidates()}
+	var outcomes []explore.Outcome
+	for i, q := range questions {
+		if q.Kind.InHeadline() || q.Kind == question.Own {
+			b.questions, outcomes = append(b.questions, q), append(outcomes, guided[i])
+		}
+		if !guided[i].Passed && !guided[i].SiteSilent {
+			d.expectGain(b.candidates, q, guided[i].Cause)
 		}
 	}
+	b.trials = map[selection]*trial{0: b.newTrial(site, outcomes)}
 	ranked, err := b.rank()
 	if err != nil {
 		return Plan{}, err
@@ -76,36 +79,60 @@ func Recommend(site *explore.Site, questions []question.Question, guided []explo
 	return plan, nil
 }
 
-// rank measures the candidates in the order of their expected gains, and again
-// if the measured gains call for another. Trying every candidate at every rank
-// would cost a graph for each pair. A fix that does harm is dropped.
-func (b *bench) rank() ([]*candidate, error) {
-	// Two fixes that each gain most when second would change places for ever.
-	const maxReorderings = 2
-	order := byGain(b.candidates)
-	for reorderings := 0; ; {
-		if err := b.measure(order); err != nil {
-			return nil, err
+// expectGain credits a failed question to the first candidate that may answer it.
+func (d *drafter) expectGain(candidates []*candidate, q question.Question, cause question.Cause) {
+	page := d.view.Site.Index.Find(q.Gold.Page)
+	for _, c := range candidates {
+		if page != graph.NoPage && c.kind.mends != nil && c.kind.mends(q, cause) &&
+			slices.ContainsFunc(d.sheets[page].edits, func(e edit) bool { return e.kind == c.kind }) {
+			c.Gain++
+			return
 		}
-		next := byGain(order)
-		if at := slices.IndexFunc(order, (*candidate).harms); at >= 0 {
-			next = byGain(slices.Delete(slices.Clone(order), at, at+1))
-		} else if reorderings++; reorderings > maxReorderings || slices.Equal(next, order) {
-			return order, nil
-		}
-		order = next
 	}
 }
 
+// rank measures the candidates in the order of their expected gains, and once
+// more if the measured gains call for another. Trying every candidate at every
+// rank would cost a graph for each pair. A fix that does harm is dropped.
+func (b *bench) rank() ([]*candidate, error) {
+	first, firstGains, err := b.measureHarmless(byGain(b.candidates))
+	if err != nil {
+		return nil, err
+	}
+	second, secondGains, err := b.measureHarmless(byGain(first))
+	// Of two fixes that each gain most when second, the better start stays first.
+	if err != nil || slices.CompareFunc(secondGains, firstGains, compareGains) <= 0 {
+		return second, err
+	}
+	return first, b.measure(first)
+}
+
+func (b *bench) measureHarmless(order []*candidate) (kept []*candidate, measured []Fix, err error) {
+	if err := b.measure(order); err != nil {
+		return nil, nil, err
+	}
+	if at := slices.IndexFunc(order, (*candidate).harms); at >= 0 {
+		return b.measureHarmless(byGain(slices.Delete(order, at, at+1)))
+	}
+	for _, c := range order {
+		measured = append(measured, c.Fix)
+	}
+	return order, measured, nil
+}
+
+// compareGains puts the better fix first.
+func compareGains(x, y Fix) int {
+	return cmp.Or(cmp.Compare(y.Impressions, x.Impressions), cmp.Compare(y.Gain, x.Gain))
+}
+
+// harms spares mending: what a site meant to publish is not ours to withhold.
 func (c *candidate) harms() bool { return c.Gain < 0 && c.Impressions <= 0 && c.kind != mendBlocks }
 
 // byGain puts the best first, and each after those that it needs. A candidate
 // whose needs are not among them is left out.
 func byGain(candidates []*candidate) []*candidate {
 	left := slices.Clone(candidates)
-	slices.SortStableFunc(left, func(x, y *candidate) int {
-		return cmp.Or(cmp.Compare(y.Impressions, x.Impressions), cmp.Compare(y.Gain, x.Gain))
-	})
+	slices.SortStableFunc(left, func(x, y *candidate) int { return compareGains(x.Fix, y.Fix) })
 	var order []*candidate
 	for placed := selection(0); ; {
 		at := slices.IndexFunc(left, func(c *candidate) bool { return c.needs&^placed == 0 })
@@ -130,7 +157,7 @@ func (b *bench) measure(order []*candidate) error {
 		before, after := b.trials[steps[i]], b.trials[steps[i+1]]
 		c.Gain, c.Impressions, c.Gained, c.Lost, c.After = 0, 0, []string{}, []string{}, after.Projection
 		for j, q := range b.questions {
-			if before.passed[j] == after.passed[j] || !isMeasured(q) {
+			if before.passed[j] == after.passed[j] {
 				continue
 			}
 			change, ids := 1, &c.Gained
@@ -146,13 +173,12 @@ func (b *bench) measure(order []*candidate) error {
 	return nil
 }
 
-func isMeasured(q question.Question) bool { return q.Kind.InHeadline() || q.Kind == question.Own }
-
 // try publishes each selection to a copy of the site, and asks again.
 func (b *bench) try(selections []selection) error {
 	// Each copy of a large site's graph takes a good part of the memory.
 	const maxPagesAtOnce = 20_000
 	atOnce := max(1, maxPagesAtOnce/max(1, len(b.site.Graph.Entities), len(b.site.Dataset.Documents)))
+	// The largest go first, so that the processors finish together.
 	slices.Reverse(selections)
 	for batch := range slices.Chunk(selections, atOnce) {
 		trials, failures := make([]*trial, len(batch)), make([]error, len(batch))

@@ -9,9 +9,8 @@ var mendBlocks = &kind{
 	id:    "mend-blocks",
 	title: "Mend the markup that is not valid JSON",
 	why:   "A strict reader drops the whole of a block that it cannot parse, so these pages lose markup that they already have.",
-	how: "Have the template write each value through a JSON encoder, such as json in Liquid, jsonify in Jekyll or wp_json_encode in WordPress. " +
-		"The block shown also gives the page's subject an @id, and its true type where that was wrong.",
-	mends: []question.Cause{question.InvalidMarkup},
+	how:   "Have the template write each value through a JSON encoder, such as json in Liquid, jsonify in Jekyll or wp_json_encode in WordPress.",
+	mends: func(_ question.Question, cause question.Cause) bool { return cause == question.InvalidMarkup },
 	draft: func(s *sheet) {
 		for i, block := range s.document.Blocks {
 			if block.Status != jsonld.Recovered {
@@ -29,7 +28,7 @@ var serveMarkup = &kind{
 	title: "Put the markup that scripts add into the HTML",
 	why:   "A crawler that runs no scripts never sees this markup.",
 	how:   "Write the block on the server or at build time, and take out the script that adds it.",
-	mends: []question.Cause{question.NeedsScripts},
+	mends: func(_ question.Question, cause question.Cause) bool { return cause == question.NeedsScripts },
 	draft: func(s *sheet) {
 		for i, block := range s.document.Page.Blocks {
 			if !block.Rendered {
@@ -48,7 +47,7 @@ var correctTypes = &kind{
 	why:   "These pages are marked up as a Recipe, but show no ingredients and no method.",
 	how:   "Write Recipe only in the template for recipes, and Article for other posts.",
 	draft: func(s *sheet) {
-		if s.subject != nil && s.id == "" && s.trueType() != s.typ {
+		if s.trueType() != s.typ {
 			s.rewriteSubject(nil)
 		}
 	},
@@ -56,7 +55,7 @@ var correctTypes = &kind{
 
 // trueType undoes the habit of shop themes, which call every blog post a Recipe.
 func (s *sheet) trueType() string {
-	if s.typ == "Recipe" && s.IsContent && s.Meta["og:type"] == "article" && isEnglish(s.Language) && !s.MayHoldRecipe() &&
+	if s.typ == "Recipe" && s.id == "" && !s.isGuest() && s.IsContent && s.Meta["og:type"] == "article" && isEnglish(s.Language) && !s.MayHoldRecipe() &&
 		!s.has("recipeIngredient", "ingredients", "recipeInstructions", "recipeYield", "recipeCategory", "recipeCuisine", "nutrition", "cookTime", "prepTime", "totalTime") {
 		return "Article"
 	}

@@ -2,12 +2,14 @@ package fix
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tailscale/hujson"
 
 	"kgaudit/crawl/page"
 	"kgaudit/jsonld"
 	"kgaudit/jsonld/graph"
+	"kgaudit/jsonld/vocab"
 )
 
 // A script is a published block, opened for editing. Its keys keep their order,
@@ -77,6 +79,8 @@ func (n node) get(name string) *hujson.Value {
 	return nil
 }
 
+func nameOf(m hujson.ObjectMember) string { return m.Name.Value.(hujson.Literal).String() }
+
 // text returns a property's value if that is a string.
 func (n node) text(name string) string {
 	if v := n.get(name); v != nil && v.Value.Kind() == '"' {
@@ -93,9 +97,14 @@ func (n node) set(p property) {
 		*old = v
 		return
 	}
+	// A misspelling of the property makes way for it.
+	n.Members = slices.DeleteFunc(n.Members, func(m hujson.ObjectMember) bool {
+		name := nameOf(m)
+		return p.name[0] != '@' && !strings.ContainsAny(name, "@:") && !vocab.IsTerm(name) && vocab.Nearest(name) == p.name
+	})
 	at := len(n.Members)
 	if p.name == "@id" {
-		at = 1 + slices.IndexFunc(n.Members, func(m hujson.ObjectMember) bool { return m.Name.Value.(hujson.Literal).String() == "@type" })
+		at = 1 + slices.IndexFunc(n.Members, func(m hujson.ObjectMember) bool { return nameOf(m) == "@type" })
 	}
 	n.Members = slices.Insert(n.Members, at, hujson.ObjectMember{Name: hujson.Value{Value: hujson.String(p.name)}, Value: v})
 }
