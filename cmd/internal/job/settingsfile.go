@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 	"go.yaml.in/yaml/v3"
 
+	"kgaudit/crawl/wordlift"
 	"kgaudit/metrics/check"
 )
 
@@ -22,22 +23,44 @@ type Secrets struct {
 	BasicAuth string
 	Headers   http.Header
 	Cookies   []string
+	// WordLiftKey, if set, is used in place of the key in the environment.
+	WordLiftKey string
+}
+
+// secretSeparators names the secret settings, each with what joins a pair that is written as a mapping.
+var secretSeparators = map[string]string{"basic-auth": ":", "headers": ":", "cookies": "=", "wordlift-key": ""}
+
+// Reference is the pattern of ${NAME} in a secret.
+const Reference = `\$\{\w+\}`
+
+// SettingName is the name that a key of a settings file stands for.
+func SettingName(key string) string {
+	return strings.ReplaceAll(strings.ToLower(strings.TrimLeft(key, "-")), "_", "-")
+}
+
+// ReadYAML reads a file's one document, which is nil if the file is empty.
+func ReadYAML(path string) (*yaml.Node, error) {
+	text, err := readText(path)
+	if err != nil {
+		return nil, Usage(err)
+	}
+	var document yaml.Node
+	if err := yaml.Unmarshal(text, &document); err != nil {
+		return nil, Usage(fmt.Errorf("%s: %w", path, err))
+	}
+	if len(document.Content) == 0 {
+		return nil, nil
+	}
+	return document.Content[0], nil
 }
 
 // ReadFile fills in what the command line left unsaid from a settings file.
 func (s *Settings) ReadFile(path string) error {
-	text, err := readText(path)
-	if err != nil {
-		return Usage(err)
+	mapping, err := ReadYAML(path)
+	if mapping == nil {
+		return err
 	}
-	var document yaml.Node
-	if err := yaml.Unmarshal(text, &document); err != nil {
-		return Usage(fmt.Errorf("%s: %w", path, err))
-	}
-	if len(document.Content) == 0 {
-		return nil
-	}
-	if err := s.Apply(document.Content[0], filepath.Dir(path)); err != nil {
+	if err := s.Apply(mapping, filepath.Dir(path)); err != nil {
 		return Usage(fmt.Errorf("%s: %w", path, err))
 	}
 	return nil
@@ -51,7 +74,7 @@ func (s *Settings) Apply(mapping *yaml.Node, dir string) error {
 	given, file, seen := s.Source, Settings{flags: s.flags}, map[string]bool{}
 	for i := 0; i < len(mapping.Content); i += 2 {
 		key, value := mapping.Content[i], mapping.Content[i+1]
-		name := strings.ReplaceAll(strings.ToLower(strings.TrimLeft(key.Value, "-")), "_", "-")
+		name := SettingName(key.Value)
 		if seen[name] {
 			return fmt.Errorf("line %d: %s is given twice", key.Line, name)
 		}
@@ -83,8 +106,9 @@ func (s *Settings) set(name string, value *yaml.Node, dir string) error {
 		return nil
 	case "ignore":
 		return s.setIgnore(value)
-	case "basic-auth", "headers", "cookies":
-		return s.Secrets.set(name, value)
+	}
+	if separator, secret := secretSeparators[name]; secret {
+		return s.Secrets.resolve(name, scalars(value, separator))
 	}
 	flag := s.flags.Lookup(name)
 	if flag == nil || name == "config" || name == "help" {
@@ -186,13 +210,11 @@ func (s *Settings) setIgnore(list *yaml.Node) error {
 	return nil
 }
 
-// set reads one secret. ${NAME} stands for an environment variable, so that
+// resolve reads one secret. ${NAME} stands for an environment variable, so that
 // the file can be committed. Errors never quote the value.
-func (s *Secrets) set(name string, node *yaml.Node) (err error) {
-	separator := map[string]string{"basic-auth": ":", "headers": ":", "cookies": "="}[name]
-	values := scalars(node, separator)
+func (s *Secrets) resolve(name string, values []string) (err error) {
 	for i := range values {
-		values[i] = regexp.MustCompile(`\$\{\w+\}`).ReplaceAllStringFunc(values[i], func(reference string) string {
+		values[i] = regexp.MustCompile(Reference).ReplaceAllStringFunc(values[i], func(reference string) string {
 			value, found := os.LookupEnv(reference[2 : len(reference)-1])
 			if !found {
 				err = fmt.Errorf("%s needs the environment variable %s", name, reference)
@@ -213,6 +235,8 @@ func (s *Secrets) parse(name string, values []string) error {
 			return errors.New(`basic-auth is written "user:password"`)
 		}
 		s.BasicAuth = values[0]
+	case "wordlift-key":
+		s.WordLiftKey = wordlift.KeyFrom(func(string) string { return strings.Join(values, "") })
 	case "cookies":
 		s.Cookies = values
 	case "headers":
@@ -247,6 +271,9 @@ func (s *Secrets) ReadEnvironment() error {
 func (s *Secrets) fillFrom(other Secrets) {
 	if s.BasicAuth == "" {
 		s.BasicAuth = other.BasicAuth
+	}
+	if s.WordLiftKey == "" {
+		s.WordLiftKey = other.WordLiftKey
 	}
 	if s.Headers == nil {
 		s.Headers = other.Headers

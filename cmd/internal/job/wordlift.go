@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"os"
 
@@ -17,7 +18,7 @@ const wordLiftSource = "wordlift"
 
 func (j *Job) wordLiftOptions() wordlift.Options {
 	return wordlift.Options{
-		BaseURL: j.WordLiftURL, Key: wordlift.KeyFrom(os.Getenv), Method: wordlift.Method(j.WordLiftMethod),
+		BaseURL: j.WordLiftURL, Key: cmp.Or(j.Secrets.WordLiftKey, wordlift.KeyFrom(os.Getenv)), Method: wordlift.Method(j.WordLiftMethod),
 		Vocabulary: wordlift.Vocabulary{PropertiesOf: vocab.PropertiesOf, Range: vocab.Range},
 		UserAgent:  crawl.Agent + "/" + j.Version, Network: j.network(), Progress: j.progress("Pulling entities"),
 	}
