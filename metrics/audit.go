@@ -40,6 +40,8 @@ type Audit struct {
 func Run(site *explore.Site, options Options) (*Audit, error) {
 	snap := site.Snapshot
 	options.Vocabulary = vocab.Release()
+	// The index is built while the questions are.
+	go site.Walker()
 	r := &Result{
 		Format: Format, Version: options.Version, Settings: options.Settings,
 		Source:    Source{snap.Kind, snap.Source, snap.Origin, snap.Taken},

@@ -20,3 +20,8 @@ func For(n int, work func(i int)) {
 	}
 	workers.Wait()
 }
+
+// Batches is For over runs of up to size indexes, for work too small to share one by one.
+func Batches(n, size int, work func(from, to int)) {
+	For((n+size-1)/size, func(i int) { work(i*size, min(n, (i+1)*size)) })
+}

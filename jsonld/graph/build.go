@@ -13,6 +13,9 @@ import (
 // standInPrefix starts the IRI of an entity that has no @id.
 const standInPrefix = "_:"
 
+// batch is how many nodes or entities a processor takes at a time.
+const batch = 256
+
 // Options say what a graph is built from. The zero value is what a strict
 // consumer gets from a source without pages.
 type Options struct {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"kgaudit/crawl/parallel"
 	"kgaudit/jsonld"
 	"kgaudit/jsonld/rdf"
 	"kgaudit/jsonld/vocab"
@@ -25,12 +26,11 @@ type describer struct {
 
 	current EntityID
 	facts   []Fact
-	// entered holds the entity that last entered each value, which ends cycles.
-	entered map[*node]EntityID
+	// entered holds the values that the current entity has been into, which ends cycles.
+	entered set[*node]
 }
 
 func (b *builder) describe(entities []Entity, subjects []EntityID) ([]Link, []Reference) {
-	d := &describer{builder: b, entities: entities, paths: map[[2]string]string{}, entered: map[*node]EntityID{}}
 	// Pages, stubs and top-level lists speak for the page's subject.
 	extras := make([][]*node, len(entities))
 	for i := range b.nodes {
@@ -45,14 +45,21 @@ func (b *builder) describe(entities []Entity, subjects []EntityID) ([]Link, []Re
 			}
 		}
 	}
-	for e, thing := range b.things {
-		d.describeEntity(EntityID(e), thing, extras[e])
-	}
-	return d.links, d.references
+	batches := (len(entities) + batch - 1) / batch
+	links, references := make([][]Link, batches), make([][]Reference, batches)
+	parallel.Batches(len(entities), batch, func(from, to int) {
+		d := &describer{builder: b, entities: entities, paths: map[[2]string]string{}}
+		for e := from; e < to; e++ {
+			d.describeEntity(EntityID(e), b.things[e], extras[e])
+		}
+		links[from/batch], references[from/batch] = d.links, d.references
+	})
+	return slices.Concat(links...), slices.Concat(references...)
 }
 
 func (d *describer) describeEntity(e EntityID, thing *node, extras []*node) {
 	d.current, d.facts = e, d.facts[:0]
+	d.entered.clear()
 	firstLink, firstReference := len(d.links), len(d.references)
 	for _, member := range thing.identity.members {
 		d.enter(member, "", 0)
@@ -62,8 +69,8 @@ func (d *describer) describeEntity(e EntityID, thing *node, extras []*node) {
 		d.enter(extra, "", 0)
 	}
 	entity := &d.entities[e]
-	d.name(entity, own)
-	entity.Facts = d.settleFacts(own)
+	chooseName(entity, d.facts, own)
+	entity.Facts = settleFacts(d.facts, own)
 	slices.Sort(entity.Anchors)
 	entity.Anchors = slices.Compact(entity.Anchors)
 
@@ -76,86 +83,10 @@ func (d *describer) describeEntity(e EntityID, thing *node, extras []*node) {
 	d.references = d.references[:firstReference+len(references)]
 }
 
-// name picks the entity's name: its own before its WebPage's, one from its own
-// page before others, and then the one given most often.
-func (d *describer) name(entity *Entity, own int) {
-	type candidate struct {
-		text          string
-		rank, repeats int
-	}
-	var names []candidate
-	index := map[string]int{}
-	for i, fact := range d.facts {
-		rank := slices.Index(nameProperties, fact.Path)
-		if fact.Path == "alternateName" {
-			rank = 1000
-		} else if rank < 0 {
-			continue
-		}
-		if i >= own {
-			rank += 100
-		}
-		if fact.Source.Document != entity.Page {
-			rank += 10
-		}
-		if at, seen := index[fact.Text]; seen {
-			names[at].rank, names[at].repeats = min(names[at].rank, rank), names[at].repeats+1
-		} else {
-			index[fact.Text] = len(names)
-			names = append(names, candidate{text: fact.Text, rank: rank})
-		}
-	}
-	slices.SortFunc(names, func(x, y candidate) int {
-		return cmp.Or(cmp.Compare(x.rank, y.rank), cmp.Compare(y.repeats, x.repeats), cmp.Compare(x.text, y.text))
-	})
-	for i, name := range names {
-		if i == 0 {
-			entity.Name = name.text
-		} else {
-			entity.Aliases = append(entity.Aliases, name.text)
-		}
-	}
-}
-
-// settleFacts drops names, repeats, and what a WebPage says where its subject
-// has an answer of its own, and orders the rest by path.
-func (d *describer) settleFacts(own int) []Fact {
-	facts := make([]Fact, 0, len(d.facts))
-	for i, fact := range d.facts {
-		overruled := i >= own && fact.Path != "description" &&
-			slices.ContainsFunc(d.facts[:own], func(f Fact) bool { return f.Path == fact.Path })
-		if !overruled && fact.Path != "name" && fact.Path != "headline" && fact.Path != "alternateName" {
-			facts = append(facts, fact)
-		}
-	}
-	slices.SortStableFunc(facts, func(x, y Fact) int { return cmp.Compare(x.Path, y.Path) })
-	kept := facts[:0]
-	var seen map[[2]string]bool
-	for i, fact := range facts {
-		if sharesPath := i > 0 && facts[i-1].Path == fact.Path || i+1 < len(facts) && facts[i+1].Path == fact.Path; sharesPath {
-			if seen[[2]string{fact.Path, fact.Text}] {
-				continue
-			}
-			if seen == nil {
-				seen = map[[2]string]bool{}
-			}
-			seen[[2]string{fact.Path, fact.Text}] = true
-		}
-		kept = append(kept, fact)
-	}
-	if 2*len(kept) < len(facts) {
-		return slices.Clone(kept)
-	}
-	return kept
-}
-
 // enter records what a node says, on behalf of the current entity.
 func (d *describer) enter(n *node, path string, depth int) {
-	if depth > 0 {
-		if last, seen := d.entered[n]; seen && last == d.current || depth > maxValueDepth {
-			return
-		}
-		d.entered[n] = d.current
+	if depth > maxValueDepth || depth > 0 && !d.entered.add(n) {
+		return
 	}
 	switch n.class {
 	case breadcrumbs:

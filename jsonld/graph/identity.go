@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"kgaudit/crawl/parallel"
 	"kgaudit/jsonld"
 	"kgaudit/jsonld/rdf"
 	"kgaudit/jsonld/vocab"
@@ -41,7 +42,7 @@ type identity struct {
 // punctuation. Signs that tell names apart, as in C, C++ and C#, are kept.
 func NameKey(name string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) || r == '+' || r == '#' {
+		if unicode.IsLetter(r) || unicode.IsNumber(r) || r > unicode.MaxASCII && unicode.IsMark(r) || r == '+' || r == '#' {
 			return unicode.ToLower(r)
 		}
 		return -1
@@ -110,14 +111,17 @@ func (b *builder) addressKey(address string) string {
 // Nodes with ids go first and nodes with only a name last, so that a bare name
 // is matched against every better-known thing that bears it.
 func (b *builder) merge() {
+	parallel.Batches(len(b.nodes), batch, func(from, to int) {
+		for i := from; i < to; i++ {
+			if n := &b.nodes[i]; n.class == entity {
+				n.identity = b.identify(n)
+			}
+		}
+	})
 	var rounds [3][]*node
 	for i := range b.nodes {
-		n := &b.nodes[i]
-		if n.class != entity {
-			continue
-		}
-		n.identity = b.identify(n)
-		switch {
+		switch n := &b.nodes[i]; {
+		case n.class != entity:
 		case n.identity.iri != "":
 			rounds[0] = append(rounds[0], n)
 		case n.identity.url != "" || len(n.identity.marks) > 0:
@@ -126,34 +130,43 @@ func (b *builder) merge() {
 			rounds[2] = append(rounds[2], n)
 		}
 	}
-	if len(rounds[1])+len(rounds[2]) == 0 {
-		return
-	}
-	known := map[mark][]*node{}
-	for _, n := range slices.Concat(rounds[:]...) {
-		keys := b.keys(n)
-		if n.identity.iri == "" {
-			if match := findMatch(n, keys, known); match != nil {
-				join(match, n)
-			}
+	// Only the keys of nodes without an id will ever be looked up.
+	unnamed, known := slices.Concat(rounds[1], rounds[2]), map[mark][]*node{}
+	keys := make([][]mark, len(unnamed))
+	for i, n := range unnamed {
+		keys[i] = b.keys(nil, n)
+		for _, key := range keys[i] {
+			known[key] = nil
 		}
+	}
+	register := func(thing *node, keys []mark) {
 		for _, key := range keys {
 			// The cap keeps thousands of namesakes from being compared pairwise.
-			if things := known[key]; len(things) < maxNamesakes && !slices.Contains(things, n.thing()) {
-				known[key] = append(things, n.thing())
+			if things, wanted := known[key]; wanted && len(things) < maxNamesakes && !slices.Contains(things, thing) {
+				known[key] = append(things, thing)
 			}
 		}
+	}
+	var scratch []mark
+	for _, n := range rounds[0] {
+		scratch = b.keys(scratch[:0], n)
+		register(n, scratch)
+	}
+	for i, n := range unnamed {
+		if match := findMatch(n, keys[i], known); match != nil {
+			join(match, n)
+		}
+		register(n.thing(), keys[i])
 	}
 }
 
 const maxNamesakes = 16
 
-// keys lists what a node may be recognised by, surest first.
-func (b *builder) keys(n *node) []mark {
+// keys appends what a node may be recognised by, surest first.
+func (b *builder) keys(keys []mark, n *node) []mark {
 	id := n.identity
-	keys := make([]mark, 0, 4)
 	// An exact repeat finds its twin even among many namesakes.
-	if id.name != "" || id.url != "" {
+	if id.iri == "" && (id.name != "" || id.url != "") {
 		keys = append(keys, mark{"twin", id.fingerprint()})
 	}
 	for _, m := range id.marks {

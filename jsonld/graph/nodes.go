@@ -143,14 +143,19 @@ func emptyURLs(terms *rdf.Dictionary, base string, block *jsonld.Block) func(rdf
 func (t *nodeTable) tidy() {
 	rdfType := t.terms.Lookup(rdf.NewIRI(rdf.RDF + "type"))
 	singleTypes := map[rdf.ID][]string{}
+	var seen set[uint64]
 	for i := range t.nodes {
 		n := &t.nodes[i]
-		n.statements = slices.DeleteFunc(distinct(n.statements), func(s statement) bool {
+		seen.clear()
+		n.statements = slices.DeleteFunc(n.statements, func(s statement) bool {
+			if !seen.add(uint64(s.predicate)<<32 | uint64(s.object)) {
+				return true
+			}
 			if s.predicate != rdfType {
+				property := t.name(s.predicate)
 				if held := t.node(s.object); held != nil && held != n {
-					held.heldBy = max(held.heldBy, t.name(s.predicate))
+					held.heldBy = max(held.heldBy, property)
 				}
-				t.name(s.predicate)
 				return false
 			}
 			if singleTypes[s.object] == nil {
@@ -164,32 +169,6 @@ func (t *nodeTable) tidy() {
 			return true
 		})
 	}
-}
-
-// distinct keeps the first of each repeated statement, in order.
-func distinct(statements []statement) []statement {
-	const fewEnoughToScan = 48
-	kept := statements[:0]
-	var seen map[[2]rdf.ID]bool
-	for _, s := range statements {
-		key := [2]rdf.ID{s.predicate, s.object}
-		if seen == nil && len(kept) == fewEnoughToScan {
-			seen = map[[2]rdf.ID]bool{}
-			for _, k := range kept {
-				seen[[2]rdf.ID{k.predicate, k.object}] = true
-			}
-		}
-		if seen != nil {
-			if seen[key] {
-				continue
-			}
-			seen[key] = true
-		} else if slices.ContainsFunc(kept, func(k statement) bool { return k.object == s.object && k.predicate == s.predicate }) {
-			continue
-		}
-		kept = append(kept, s)
-	}
-	return kept
 }
 
 // node returns the node for a term, or nil if nothing is said of it.
@@ -232,7 +211,16 @@ func (t *nodeTable) values(n *node, property string) iter.Seq[statement] {
 // text returns the first literal or IRI of the first property that has one.
 func (t *nodeTable) text(n *node, properties ...string) string {
 	for _, property := range properties {
-		for s := range t.values(n, property) {
+		if text := t.textOf(n, t.ids[property]); text != "" {
+			return text
+		}
+	}
+	return ""
+}
+
+func (t *nodeTable) textOf(n *node, predicate rdf.ID) string {
+	for _, s := range n.statements {
+		if s.predicate == predicate {
 			if term := t.terms.Term(s.object); term.Kind != rdf.Blank && term.Value != "" {
 				return term.Value
 			}

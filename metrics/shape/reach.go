@@ -34,10 +34,7 @@ func (s *Shape) Reach(seed uint64) []*stats.Rate {
 		starts = starts[:sampleSize]
 	}
 	reached := make([][ReachHops]int, len(starts))
-	parallel.For((len(starts)+63)/64, func(batch int) {
-		from, to := 64*batch, min(64*batch+64, len(starts))
-		s.spread(starts[from:to], reached[from:to])
-	})
+	parallel.Batches(len(starts), 64, func(from, to int) { s.spread(starts[from:to], reached[from:to]) })
 	shares := make([]float64, len(starts))
 	for hop := range rates {
 		for i := range starts {
