@@ -119,6 +119,9 @@ func (p *Page) Price() (amount, currency string) {
 		for _, sign := range [][2]string{{"£", "GBP"}, {"€", "EUR"}, {"円", "JPY"}, {"US$", "USD"}, {"USD", "USD"}} {
 			if number := decimal(strings.TrimSpace(strings.Replace(line, sign[0], "", 1))); number != "" && strings.Contains(line, sign[0]) {
 				prices.add(number + " " + sign[1])
+			} else if strings.HasPrefix(line, sign[0]) {
+				// A sale or a range.
+				return "", ""
 			}
 		}
 	}

@@ -120,7 +120,9 @@ func (p *Page) Timing() Timing {
 	var prep, cook, total, yield agreed
 	for i, passage := range p.Passages {
 		line := passage.Text
-		if len(line) > maxLine || !hasAnyPrefix(strings.ToLower(line[:min(len(line), 5)]), "prep", "cook", "total", "serv", "yield", "makes") {
+		// "Cook 5 minutes." and "Serve 2 slices each." are steps.
+		isStep := endsWithStop(line) && hasAnyPrefix(line, "Cook ", "Serve ") && !strings.Contains(line, ":")
+		if len(line) > maxLine || isStep || !hasAnyPrefix(strings.ToLower(line[:min(len(line), 5)]), "prep", "cook", "total", "serv", "yield", "makes") {
 			continue
 		}
 		if withDigit(line) == "" && i+1 < len(p.Passages) && startsWithAmount(p.Passages[i+1].Text) {
@@ -139,10 +141,7 @@ func (p *Page) Timing() Timing {
 			case "prep":
 				prep.add(isoDuration(value))
 			case "cook":
-				// "Cook 5 minutes." is a step.
-				if !endsWithStop(line) && passage.Role != page.ListItem {
-					cook.add(isoDuration(value))
-				}
+				cook.add(isoDuration(value))
 			case "tota":
 				total.add(isoDuration(value))
 			case "serv", "yiel", "make":

@@ -115,7 +115,9 @@ func (s *sheet) setSubject(subject *graph.Entity) {
 
 // isGuest reports whether the subject is at home on another page, or on all.
 // What this page says may then not be true of it.
-func (s *sheet) isGuest() bool { return s.subject != nil && (s.subject.Hub || s.subject.Page != s.index) }
+func (s *sheet) isGuest() bool {
+	return s.subject != nil && (s.subject.Hub || s.subject.Page != s.index)
+}
 
 // isPage reports whether the page's markup is about nothing but the page itself.
 func (s *sheet) isPage() bool { return s.typ == "" || vocab.IsA(s.typ, "WebPage") }
