@@ -30,14 +30,14 @@ func TestFirstPageStatesVerdictCaveatsAndFixes(t *testing.T) {
 	r.Scoring.Provisional, r.Published = true, &metrics.Variant{Projection: fix.Projection{Score: new(12), Answerability: stats.Proportion(5, 40)}}
 	page := parsed(t, r)
 	wantText(t, page.Find("#verdict").Text(), "41 out of 100", "over half of our questions", "28 (70%; 95% interval 55–82%)",
-		"30 × 18/20 + 30 × 10/20 + 40 × 0 − 1.0 for errors = 41.0", "Provisional.", "Partial crawl.", "Nothing is known of 7 URLs",
-		"the site scores 12 and answers 5 of 40", "from 41 to 58")
+		"30 × 18/20 + 30 × 10/20 + 40 × 0 − 1.0 for errors = 41.0", "Provisional.", "Partial crawl.", "Nothing is known of 7 URLs that the audit found but did not read (past the page limit: 7)",
+		"the site scores 12 and answers 5 of 40", "it found 35", "58 out of 100 With the fixes")
 	wantText(t, page.Find("#answers .card").First().Text(), "number 0?")
 	wantText(t, page.Find("#answers .card").Last().Text(), "number 1?", "number 2?")
 	if gains := texts(page.Find("#fixes .list > .fix .gain b")); !slices.Equal(gains, []string{"+5", "+4", "+3", "+2", "+1"}) {
 		t.Errorf("the first five gains are %v", gains)
 	}
-	wantText(t, page.Find("#fix-1").Text(), `<script type="application/ld+json"> { "name": "Cider" } </script>`, "Replace JSON-LD script 1 ")
+	wantText(t, page.Find("#fix-1").Text(), `<script type="application/ld+json"> { "name": "Cider" } </script>`, "replace JSON-LD script 1 ")
 	wantText(t, page.Find("#fix-6").Text(), "No gain is claimed")
 	wantText(t, page.Find("#fixes").Text(), "would answer 3 more questions, and score 47", "would answer no more")
 }

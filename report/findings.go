@@ -76,15 +76,15 @@ func newFindingSet(r *metrics.Result, room int) findingSet {
 	return set
 }
 
-// Examples lists a finding's occurrences. There can be thousands, which a template is too slow for.
+// Examples lists a finding's occurrences, without repeating what the one before says.
 func (*failedCheck) Examples(f check.Finding) template.HTML {
 	var html strings.Builder
-	for _, o := range f.Examples {
+	for i, o := range f.Examples {
 		html.WriteString("<li>" + string(pageLink(cmp.Or(o.Page, o.File))) + " <small>" + place(o) + "</small>")
 		if o.Message != "" && o.Message != f.Message {
 			html.WriteString("<p>" + escape(400, o.Message) + "</p>")
 		}
-		if o.Excerpt != "" {
+		if o.Excerpt != "" && (i == 0 || o.Excerpt != f.Examples[i-1].Excerpt) {
 			html.WriteString("<pre>" + escape(400, o.Excerpt) + "</pre>")
 		}
 		html.WriteString("</li>")

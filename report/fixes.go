@@ -18,6 +18,8 @@ type fixList struct {
 type shownFix struct {
 	*fix.Fix
 	Rank int
+	// Before is the score with only the fixes above this one, and Rise what this one adds to it.
+	Before, Rise int
 	// Unlocks holds a few of the questions gained.
 	Unlocks        []string
 	Shown          []shownTicket
@@ -35,8 +37,12 @@ func newFixList(r *metrics.Result, ticketRoom int) fixList {
 	const onFirstPage, mostUnlocks, longestMarkup = 5, 3, 20_000
 	questions := questionsByID(r)
 	var all []shownFix
+	score := r.Score
 	for i := range r.Fixes {
 		f := shownFix{Fix: &r.Fixes[i], Rank: i + 1, TicketsLeftOut: max(0, len(r.Fixes[i].Tickets)-ticketRoom)}
+		if score != nil && f.After.Score != nil {
+			f.Before, f.Rise, score = *score, *f.After.Score-*score, f.After.Score
+		}
 		for _, id := range first(f.Gained, mostUnlocks) {
 			if q := questions[id]; q != nil {
 				f.Unlocks = append(f.Unlocks, q.Text)
@@ -60,14 +66,14 @@ func outlook(r *metrics.Result) string {
 	if len(r.Fixes) == 0 || before == nil || after == nil || hits(after) <= hits(before) {
 		return ""
 	}
-	return fmt.Sprintf("With the fixes applied it reaches %s, and the score goes from %s to %s.", number(hits(after)), scoreText(r.Score), scoreText(r.WithAllFixes.Score))
+	return fmt.Sprintf("With the fixes applied to a copy, it found %s.", number(hits(after)))
 }
 
 func ticketAction(t fix.Ticket) string {
 	if t.Replaces == nil {
-		return "Add this block"
+		return "add this block"
 	}
-	return fmt.Sprintf("Replace JSON-LD script %d (counting from 1) with this block", *t.Replaces+1)
+	return fmt.Sprintf("replace JSON-LD script %d (counting from 1) with this block", *t.Replaces+1)
 }
 
 // scriptElement wraps JSON-LD for pasting. In JSON a "<" can stand only in a

@@ -80,7 +80,7 @@ func answerability(r *metrics.Result) measure {
 }
 
 func connectivity(m *metrics.Metrics) measure {
-	out := measure{ID: "connectivity", Name: "Connectivity", Rate: m.Connectivity, Short: "of entities are in the largest linked group", Meaning: noEntities}
+	out := measure{ID: "connectivity", Name: "Connectivity", Rate: m.Connectivity, Short: "of entities are in the largest group", Meaning: noEntities}
 	if m.Connectivity == nil {
 		return out
 	}
@@ -153,7 +153,7 @@ func stopChart(r *metrics.Result) *chart {
 
 func overreach(r *metrics.Result) measure {
 	rate := r.Metrics.Overreach
-	out := measure{ID: "overreach", Name: "Overreach", Rate: rate, Short: "of questions get a confident wrong answer"}
+	out := measure{ID: "overreach", Name: "Overreach", Rate: rate, Short: "of questions get a wrong answer"}
 	if rate == nil {
 		out.Meaning = "No question was asked, so there is nothing to measure."
 		return out

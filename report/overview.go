@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"kgaudit/crawl/snapshot"
 	"kgaudit/explore/question"
 	"kgaudit/metrics"
 	"kgaudit/metrics/score"
@@ -26,7 +27,10 @@ type overview struct {
 }
 
 // caveat is something to know before trusting the score.
-type caveat struct{ Label, Text string }
+type caveat struct {
+	Label, Text string
+	Tone        tone
+}
 
 func newOverview(r *metrics.Result, probes probeList) overview {
 	o := overview{Headline: headline(r), Lead: lead(r), Caveats: caveats(r), Parts: scoreParts(r), Formula: formula(r.Scoring)}
@@ -86,18 +90,24 @@ func caveats(r *metrics.Result) []caveat {
 	var all []caveat
 	if published := r.Published; published != nil {
 		all = append(all, caveat{"What if", fmt.Sprintf("These figures include markup that is not published. As it stands, the site scores %s and answers %s questions.",
-			scoreText(published.Score), tally(published.Answerability))})
+			scoreText(published.Score), tally(published.Answerability)), fair})
 	}
 	if r.Score == nil {
-		all = append(all, caveat{"No score", "A score needs questions, and none could be made."})
+		all = append(all, caveat{"No score", "A score needs questions, and none could be made.", fair})
 	} else if r.Scoring.Provisional {
-		all = append(all, caveat{"Provisional", fmt.Sprintf("The score rests on fewer than %d questions, so a few answers move it a long way.", score.MinQuestions)})
+		all = append(all, caveat{"Provisional", fmt.Sprintf("The score rests on fewer than %d questions, so a few answers move it a long way.", score.MinQuestions), fair})
 	}
 	if r.Coverage.Truncated {
-		all = append(all, caveat{"Partial crawl", fmt.Sprintf("The page limit ended the crawl. Every figure describes the %s read, not the whole site.", plural(r.Coverage.Pages, "page"))})
+		all = append(all, caveat{"Partial crawl", fmt.Sprintf("The page limit ended the crawl. Every figure describes the %s read, not the whole site.", plural(r.Coverage.Pages, "page")), fair})
 	}
 	if n := r.Coverage.NotChecked; n > 0 {
-		all = append(all, caveat{"Not checked", fmt.Sprintf("Nothing is known of %s that the audit found but did not read.", plural(n, "URL"))})
+		var reasons []string
+		for _, outcome := range []snapshot.Outcome{snapshot.Unvisited, snapshot.Refused, snapshot.Failed, snapshot.OverLimit, snapshot.Disallowed, snapshot.Excluded} {
+			if count := r.Coverage.Outcomes[outcome]; count > 0 {
+				reasons = append(reasons, strings.ToLower(outcomeWords(outcome))+": "+number(count))
+			}
+		}
+		all = append(all, caveat{"Not checked", fmt.Sprintf("Nothing is known of %s that the audit found but did not read (%s).", plural(n, "URL"), strings.Join(reasons, "; ")), neutral})
 	}
 	return all
 }

@@ -121,8 +121,8 @@ func (a *asked) Gap() string {
 	return ""
 }
 
-// Route draws the way to the answer, with the hop that broke. Like Walks, it is
-// written by hand because a template takes ten times as long over so many parts.
+// Route draws the way to the answer, with the hop that broke. Like Walks, it
+// avoids a template, whose cost grows with the many small parts.
 func (a *asked) Route() template.HTML {
 	if a.Gold.Page == "" || a.Kind == question.Trap || !a.Cause.Counts() {
 		return ""

@@ -74,7 +74,7 @@ func ticketsMarkdown(w io.Writer, r *metrics.Result) error {
 		fmt.Fprintf(&doc, "\n%s\n", markdownText(t.fix.How))
 		if markup := scriptElement(t.JSONLD); markup != "" {
 			fence := backticks(markup, 3)
-			fmt.Fprintf(&doc, "\nExample: %s. %s:\n\n%shtml\n%s\n%s\n", markdownCode(t.Example), ticketAction(t.Ticket), fence, markup, fence)
+			fmt.Fprintf(&doc, "\nOn %s, for example, %s:\n\n%shtml\n%s\n%s\n", markdownCode(t.Example), ticketAction(t.Ticket), fence, markup, fence)
 		}
 	}
 	_, err := io.WriteString(w, doc.String())

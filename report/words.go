@@ -22,7 +22,7 @@ func kindWords(kind question.Kind) term {
 	case question.Fact:
 		return term{"Key facts", "such as a price or an author"}
 	case question.Bridge:
-		return term{"Connections", "from one page to another that it cites"}
+		return term{"Cross-references", "from one page to another that it cites"}
 	case question.Path:
 		return term{"Existing paths", "chains that the markup has; not scored"}
 	case question.Trap:
