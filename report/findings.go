@@ -127,7 +127,8 @@ func groupCrawlers(r *metrics.Result) []crawlerGroup {
 		{Title: "Training", Meaning: "Collect text to train models. Blocking them is a choice, never a fault.", BlockedTone: neutral},
 		{Title: "Other", Meaning: "Serve other or mixed purposes.", BlockedTone: neutral},
 	}
-	for _, crawler := range r.Access.Crawlers {
+	blockedFirst := func(a, b check.Crawler) int { return cmp.Compare(b.Blocked, a.Blocked) }
+	for _, crawler := range slices.SortedStableFunc(slices.Values(r.Access.Crawlers), blockedFirst) {
 		at := slices.IndexFunc(groups, func(g crawlerGroup) bool { return strings.EqualFold(g.Title, crawler.Purpose) })
 		if at < 0 {
 			at = len(groups) - 1

@@ -110,6 +110,15 @@ func clip(most int, text string) string {
 // first returns no more than so many items.
 func first[T any](items []T, most int) []T { return items[:min(len(items), most)] }
 
+// some lists no more than so many names, and counts the rest.
+func some(names []string, most int) string {
+	list := strings.Join(first(names, most), ", ")
+	if len(names) > most {
+		list += " and " + number(len(names)-most) + " more"
+	}
+	return list
+}
+
 // webURL parses an address that is safe and short enough to link to, or returns nil.
 func webURL(address string) *url.URL {
 	const longest = 2000

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"kgaudit/metrics"
 )
@@ -94,6 +95,15 @@ func curve(from, to typeNode) string {
 type tile struct {
 	metrics.Cluster
 	X, Y, Width, Height float64
+}
+
+// Others names some of the cluster's other entities.
+func (t tile) Others() string {
+	names := make([]string, len(t.Members))
+	for i, name := range t.Members {
+		names[i] = clip(60, name)
+	}
+	return strings.Join(names, " · ")
 }
 
 // newTreemap takes clusters largest first.

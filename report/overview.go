@@ -83,7 +83,7 @@ func lead(r *metrics.Result) string {
 		from = "the graph’s own descriptions"
 	}
 	return fmt.Sprintf("We made %s from %s and looked for each answer in its markup, as an AI agent might: by searching, then following links. That found %s (%s; 95%% interval %s).",
-		plural(rate.N, "question"), from, number(hits(rate)), share(rate), interval(rate))
+		plural(rate.N, "question"), from, number(hits(rate)), share(rate), strings.Replace(interval(rate), "–", " to ", 1))
 }
 
 func caveats(r *metrics.Result) []caveat {
@@ -109,7 +109,22 @@ func caveats(r *metrics.Result) []caveat {
 		}
 		all = append(all, caveat{"Not checked", fmt.Sprintf("Nothing is known of %s that the audit found but did not read (%s).", plural(n, "URL"), strings.Join(reasons, "; ")), neutral})
 	}
+	if blocked := blockedReaders(r); len(blocked) > 0 {
+		all = append(all, caveat{"Blocked", fmt.Sprintf("robots.txt keeps %s from some or all of these pages. The score does not reflect that.", some(blocked, 3)), fair})
+	}
 	return all
+}
+
+// blockedReaders names the crawlers that are shut out although they fetch pages to answer people.
+func blockedReaders(r *metrics.Result) (tokens []string) {
+	for _, group := range groupCrawlers(r) {
+		for _, crawler := range group.Crawlers {
+			if group.BlockedTone == poor && crawler.Blocked > 0 {
+				tokens = append(tokens, crawler.Token)
+			}
+		}
+	}
+	return tokens
 }
 
 func scoreText(score *int) string {
@@ -189,15 +204,11 @@ func examples(probes probeList, wanted func(*asked) bool) []*asked {
 
 // Hubs names the best-linked hubs.
 func (a *audit) Hubs() string {
-	const named = 10
 	var names []string
-	for _, hub := range first(a.Metrics.Hubs, named) {
+	for _, hub := range a.Metrics.Hubs {
 		names = append(names, clip(80, hub.Name)+" ("+clip(40, hub.Type)+")")
 	}
-	if more := len(a.Metrics.Hubs) - named; more > 0 {
-		names = append(names, "and "+number(more)+" more")
-	}
-	return strings.Join(names, ", ")
+	return some(names, 10)
 }
 
 // Outcomes charts what became of the URLs that the crawl found.
