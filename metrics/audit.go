@@ -127,10 +127,16 @@ func (r *Result) compareVariants(site *explore.Site, options Options, guided []e
 			default:
 				variant.Gain++
 			}
-			// A page whose markup is all in such blocks does not lack markup.
-			hasIt := outcomes[i].Passed || guided[i].Cause == question.NoEntity && outcomes[i].Cause != question.NoEntity
-			if cause != "" && q.Kind != question.Trap && !guided[i].Passed && guided[i].Cause != question.NotFound && hasIt {
-				guided[i].Cause, guided[i].Why, guided[i].SiteSilent = cause, why, false
+			switch grade := &guided[i].Grade; {
+			case cause == "" || q.Kind == question.Trap || grade.Passed || grade.Cause == question.NotFound:
+			case outcomes[i].Passed:
+				grade.Cause, grade.Why, grade.SiteSilent = cause, "The markup for this "+why, false
+			case grade.Cause == question.NoEntity && outcomes[i].Cause != question.NoEntity:
+				// The page does not lack markup, but letting it in would not be enough.
+				*grade = question.Grade{
+					Overreach: grade.Overreach, Cause: outcomes[i].Cause, BrokenHop: outcomes[i].BrokenHop, SiteSilent: outcomes[i].SiteSilent,
+					Why: outcomes[i].Why + " Besides, markup on the way " + why,
+				}
 			}
 		}
 		return variant
@@ -139,7 +145,7 @@ func (r *Result) compareVariants(site *explore.Site, options Options, guided []e
 	if site.Snapshot.Rendered {
 		mended, rendered = site.Admitting(true, false), site.Admitting(false, true)
 	}
-	r.Mended = compare(mended, question.InvalidMarkup, "The markup for this is in a block that is not valid JSON, which a strict consumer drops.")
-	r.Rendered = compare(rendered, question.NeedsScripts, "The markup for this exists only after the page's scripts have run.")
+	r.Mended = compare(mended, question.InvalidMarkup, "is in a block that is not valid JSON, which a strict consumer drops.")
+	r.Rendered = compare(rendered, question.NeedsScripts, "exists only after the page's scripts have run.")
 	r.Published = compare(options.Published, "", "")
 }

@@ -9,6 +9,7 @@ import (
 	"kgaudit/explore/search"
 	"kgaudit/explore/walk"
 	"kgaudit/jsonld/graph"
+	"kgaudit/jsonld/vocab"
 )
 
 // Cause says why a probe failed.
@@ -216,7 +217,10 @@ func agrees(answer, value string) bool {
 }
 
 func inWords(path string) string {
-	return strings.ReplaceAll(path, ".", " → ")
+	if words := vocab.Words(path[strings.LastIndexByte(path, '.')+1:]); words != path {
+		return fmt.Sprintf("“%s” (%s)", words, path)
+	}
+	return path
 }
 
 // gradeChain wants every step to have been taken by a direct link.
