@@ -14,11 +14,11 @@ func measureCoverage(site *explore.Site) Coverage {
 		if c.Outcomes[visit.Outcome]++; visit.HTML {
 			c.Fetched++
 		}
+		if visit.Outcome.NotChecked() {
+			c.NotChecked++
+		}
 	}
 	c.Truncated = c.Outcomes[snapshot.Unvisited] > 0
-	for _, outcome := range []snapshot.Outcome{snapshot.Disallowed, snapshot.Excluded, snapshot.Refused, snapshot.Failed, snapshot.OverLimit, snapshot.Unvisited} {
-		c.NotChecked += c.Outcomes[outcome]
-	}
 	for _, document := range site.Dataset.Documents {
 		if c.countBlocks(document) > 0 && snap.Kind.HasPages() {
 			c.PagesWithMarkup++

@@ -6,8 +6,10 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"strings"
 	"testing"
 
+	"kgaudit/cmd/internal/demo"
 	"kgaudit/crawl/wordlift/wordlifttest"
 	"kgaudit/explore/walk"
 	"kgaudit/jsonld/vocab"
@@ -90,5 +92,36 @@ func TestWordLiftFailuresGetNoScore(t *testing.T) {
 	r, dir = withKey(t, wordlifttest.Key, "wordlift", "--wordlift-url", address)
 	if r.want(t, 3); exists(dir, "result.json") {
 		t.Error("partial data was scored")
+	}
+}
+
+func TestSiteIsComparedWithItsGraph(t *testing.T) {
+	site := serve(t, staticHost(demoFolder(t)))
+	compared := func(graph string) (audited, map[string]string) {
+		api := wordLiftShop(t, wordlifttest.Config{Graph: graph}).URL
+		r, dir := withKey(t, wordlifttest.Key, site, "--origin", demo.Origin, "--wordlift-url", api)
+		r.want(t, 0)
+		a, messages := readAudit(t, dir), map[string]string{}
+		for _, finding := range a.Findings {
+			for _, example := range finding.Examples {
+				messages[finding.Check] += example.Message
+			}
+		}
+		return a, messages
+	}
+	a, messages := compared(`{"@context": "https://schema.org", "@graph": [
+		{"@id": "https://data.example/1", "@type": "Place", "name": "Heron Terrace", "url": "https://harrowlane.example/gardens/heron-terrace"},
+		{"@id": "https://data.example/2", "@type": "Product", "name": "First Frost Green"}]}`)
+	if only := messages["only-in-wordlift"]; !strings.Contains(only, "Heron Terrace") || strings.Contains(only, "First Frost") {
+		t.Errorf("only in the graph: %s", only)
+	}
+	if missing := messages["not-in-wordlift"]; missing == "" || strings.Contains(missing, "First Frost") {
+		t.Errorf("only on the pages: %s", missing)
+	}
+	if again := audit(t, a.dir); !reflect.DeepEqual(again.Findings, a.Findings) {
+		t.Error("a re-analysis has other findings")
+	}
+	if _, messages := compared(wordlifttest.Shop); messages["only-in-wordlift"]+messages["not-in-wordlift"] != "" {
+		t.Error("the site was compared with another client's graph")
 	}
 }

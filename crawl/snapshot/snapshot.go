@@ -69,6 +69,11 @@ const (
 	Unvisited Outcome = "unvisited"
 )
 
+// NotChecked reports whether nothing is known of the page at the URL.
+func (o Outcome) NotChecked() bool {
+	return o == Disallowed || o == Excluded || o == Refused || o == Failed || o == OverLimit || o == Unvisited
+}
+
 // Visit is the record of one URL.
 type Visit struct {
 	URL     string

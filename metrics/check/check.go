@@ -42,13 +42,15 @@ type Check struct {
 
 // All returns every check, in the order that reports give them.
 func All() []Check {
-	return slices.Concat(blockChecks, termChecks, valueChecks, ruleChecks, idChecks, referenceChecks, pageChecks, graphChecks, accessChecks, crawlChecks)
+	return slices.Concat(blockChecks, termChecks, valueChecks, ruleChecks, idChecks, referenceChecks, pageChecks, graphChecks, accessChecks, crawlChecks, wordLiftChecks)
 }
 
 // Options are a client's own rules and exceptions.
 type Options struct {
 	Shapes *shacl.Shapes
 	Ignore []Ignore
+	// WordLift, if set, is the site's graph there, to compare its pages with.
+	WordLift *graph.Graph
 }
 
 // Validate rejects an entry that names a check, or a finding of a check, that does not exist.

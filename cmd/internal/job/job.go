@@ -73,6 +73,9 @@ func (j *Job) Run(ctx context.Context) (done *Done, err error) {
 	} else if err != nil {
 		return nil, err
 	}
+	if err := j.addWordLift(ctx, snap, out, in); err != nil {
+		return nil, err
+	}
 	j.progress("Probing the graph")(0, 0)
 	audit, err := j.analyse(ctx, snap, in)
 	if err != nil {
@@ -142,7 +145,7 @@ func (j *Job) write(_ context.Context, out *folder.Folder, audit *metrics.Audit,
 		return err
 	}
 	result := report.File{Name: folder.ResultFile, Write: func(w io.Writer) error { return report.JSON(w, audit.Result) }}
-	return out.Finish(result, folder.WithFile)
+	return out.Finish(result, folder.WithFile, wordLiftFile)
 }
 
 // Report is the path of the audit's HTML report.
