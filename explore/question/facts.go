@@ -223,6 +223,23 @@ type route struct {
 	text     string
 }
 
+// routesOn finds a fact of a page's subject or, failing that, of the one thing
+// that the subject is about, such as the product in a review.
+func (v *View) routesOn(page int32, property string) []route {
+	subject := v.subjects[page]
+	if routes := routesTo(v.Graph, subject, property); len(routes) > 0 || slices.Contains(article.asked, property) {
+		return routes
+	}
+	for _, path := range []string{"itemReviewed", "mainEntity", "about"} {
+		if topics := follow(v.Graph, subject, path); len(topics) == 1 {
+			if topic := topics[0].entities[len(topics[0].entities)-1]; !v.Graph.Entities[topic].Hub {
+				return routesTo(v.Graph, topic, property)
+			}
+		}
+	}
+	return nil
+}
+
 // routesTo finds every value that the graph has for a fact.
 func routesTo(g *graph.Graph, subject graph.EntityID, property string) []route {
 	routes := follow(g, subject, property)

@@ -191,7 +191,7 @@ func (g *generator) traps() maker {
 		}
 		var questions []Question
 		for _, property := range shuffled(slices.Concat(sort.asked, sort.rare), random) {
-			if len(routesTo(g.Graph, e, property)) > 0 || shows(p, property) {
+			if len(g.routesOn(page, property)) > 0 || shows(p, property) {
 				continue
 			}
 			at := len(questions)

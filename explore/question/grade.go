@@ -194,7 +194,7 @@ func (v *View) gradeFact(q Question, page int32, probe *walk.Probe) (grade Grade
 	if subject == graph.None {
 		return v.noEntity(page, 0), false
 	}
-	routes := routesTo(v.Graph, subject, q.Gold.Property)
+	routes := v.routesOn(page, q.Gold.Property)
 	if len(routes) == 0 {
 		grade = Grade{Cause: NoValue, BrokenHop: 1, SiteSilent: !shows(p, q.Gold.Property)}
 		grade.Why = fmt.Sprintf("The markup of %s gives no %s.", quoted(p.Subject), inWords(q.Gold.Property))

@@ -92,6 +92,11 @@ var views = []struct {
 	{"pages with one title are about two things", site{
 		"/x/intro": {`"@type":"Article","headline":"Intro"`}, "/y/intro": {`"@type":"Article","headline":"Intro"`},
 	}, "Article Intro @/x/intro; Article Intro @/y/intro"},
+	{"a recipe and the article around it are one subject", site{"/rye": {
+		`"@type":"Article","headline":"Rye","author":{"@type":"Person","name":"The baker"}`, `"@type":"Recipe","name":"Dark loaf"`,
+	}}, "Dark loaf -author-> The baker; Person The baker; Recipe Dark loaf @/rye"},
+	{"a page is not about its author", site{"/fees": {`"@type":"WebPage","name":"Fees"`, `"@type":"Person","name":"The clerk"`}},
+		"Person The clerk; WebPage Fees @/fees"},
 	{"a listing has no subject", site{"/all": {`"@type":"Event","name":"Fair"`, `"@type":"Event","name":"Fete"`}}, "Event Fair; Event Fete"},
 	{"empty URLs and outside profiles are no links", site{
 		"/jug": {`"@type":"Product","name":"Jug"`, `"@type":"Organization","name":"Kiln","url":"/","sameAs":["","https://social.example/kiln"]`},

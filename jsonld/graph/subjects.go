@@ -96,7 +96,7 @@ func (b *builder) pageKeys(n *node) []string {
 }
 
 func (b *builder) settle(p *place) {
-	p.subject = b.chooseSubject(p)
+	p.subject = recipeFor(b.chooseSubject(p), p)
 	if p.subject == nil {
 		p.subject = b.promoteWebPage(p)
 	}
@@ -128,6 +128,31 @@ func (b *builder) settle(p *place) {
 			other.shows = p.subject
 		}
 	}
+}
+
+// recipeFor takes a page's one Recipe and the Article around it for one subject:
+// blogs publish both, and a reader asks of the page what either says.
+func recipeFor(subject *node, p *place) *node {
+	only := func(typ string) *node {
+		var found *node
+		for _, thing := range slices.Concat(p.claimants, p.roots) {
+			if id := thing.identity; thing != found && thing.shows == nil && id.page == NoPage && isA(id.types, typ) && describedIn(id.sources, p.document) {
+				if found != nil {
+					return nil
+				}
+				found = thing
+			}
+		}
+		return found
+	}
+	if subject == nil || !isA(subject.identity.types, "Article", "Recipe") {
+		return subject
+	}
+	if recipe, article := only("Recipe"), only("Article"); recipe != nil && article != nil && recipe != article {
+		article.shows = recipe
+		return recipe
+	}
+	return subject
 }
 
 // promoteWebPage makes a page's WebPage node an entity, for want of a better.
@@ -204,6 +229,10 @@ func (b *builder) mayBeSubject(thing *node, p *place) bool {
 	if len(id.sources) > 1 || thing.heldBy != "" && isA(id.types, "Person", "Organization") {
 		return b.heading(p.document) == id.name
 	}
+	// Plug-ins add the author and any embedded video beside the page's WebPage.
+	if len(p.webPages) > 0 && isA(id.types, "Person", "MediaObject") {
+		return b.headlines(p.document, id.name)
+	}
 	return true
 }
 
@@ -228,7 +257,7 @@ func (b *builder) pick(p *place, candidates []*node) *node {
 		if !isVague(id.types) {
 			rank += 2
 		}
-		// A recipe's page often has both an Article and the Recipe.
+		// These are usually about the other candidate.
 		if !isA(id.types, "Article", "MediaObject", "Review") {
 			rank++
 		}

@@ -18,6 +18,10 @@ const MaxPenalty = 10
 // MinQuestions is the number of headline questions below which a score is provisional.
 const MinQuestions = 30
 
+// MinPerKind is the number of questions below which a kind's missing ones are
+// taken to do no better than the headline as a whole.
+const MinPerKind = 10
+
 // Part is the share of the score that one kind of question decides.
 type Part struct {
 	Kind question.Kind `json:"kind"`
@@ -50,7 +54,9 @@ func Of(site *explore.Site, questions []question.Question, outcomes []explore.Ou
 	for i := range s.Parts {
 		part := &s.Parts[i]
 		if part.Rate = PassRate(questions, outcomes, func(q question.Question) bool { return q.Kind == part.Kind }); part.Rate != nil {
-			part.Points = part.Weight * part.Rate.Value
+			// One lucky question must not earn a kind's whole weight.
+			sure := min(1, float64(part.Rate.N)/MinPerKind)
+			part.Points = part.Weight * (sure*part.Rate.Value + (1-sure)*min(part.Rate.Value, s.Answerability.Value))
 			total += part.Points
 		}
 	}
