@@ -32,7 +32,7 @@ type audit struct {
 
 // writeAudit shortens the long lists until the page fits. Each says what it left out.
 func writeAudit(w io.Writer, r *metrics.Result, look Look) error {
-	room := limits{probes: 1000, findings: 400, tickets: 8, entities: len(r.Atlas.Entities)}
+	room := limits{probes: 2500, findings: 400, tickets: 8, entities: len(r.Atlas.Entities)}
 	var page bytes.Buffer
 	for {
 		body := newAudit(r, room)

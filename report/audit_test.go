@@ -29,8 +29,8 @@ func TestFirstPageStatesVerdictCaveatsAndFixes(t *testing.T) {
 	r := sample("Cider", 6, 10)
 	r.Scoring.Provisional, r.Published = true, &metrics.Variant{Projection: fix.Projection{Score: new(12), Answerability: stats.Proportion(5, 40)}}
 	page := parsed(t, r)
-	wantText(t, page.Find("#verdict").Text(), "41 out of 100", "over half of our questions", "28 (70%; 95% interval 55 to 82%)", "keeps FindBot from",
-		"30 × 18/20 + 30 × 10/20 + 40 × 0 − 1.0 for errors = 41.0", "Provisional.", "Partial crawl.", "Nothing is known of 7 URLs that the audit found but did not read (past the page limit: 7)",
+	wantText(t, page.Find("#verdict").Text(), "41 out of 100", "over half of our questions", "28 (70%; 95% interval 55 to 82%)", "keeps FindBot from", "40 points could not be earned",
+		"30 × 18/20 + 30 × 10/20 + 40 × 0 − 1.0 for errors = 41.0", "Provisional.", "Partial crawl.", "Nothing is known of 7 URLs that the audit found but did not read. Cider",
 		"the site scores 12 and answers 5 of 40", "it found 35", "58 out of 100 With the fixes")
 	wantText(t, page.Find("#answers .card").First().Text(), "number 0?")
 	wantText(t, page.Find("#answers .card").Last().Text(), "number 1?", "number 2?")
@@ -39,7 +39,7 @@ func TestFirstPageStatesVerdictCaveatsAndFixes(t *testing.T) {
 	}
 	wantText(t, page.Find("#fix-1").Text(), `<script type="application/ld+json"> { "name": "Cider" } </script>`, "replace JSON-LD script 1 ")
 	wantText(t, page.Find("#fix-6").Text(), "No gain is claimed")
-	wantText(t, page.Find("#fixes").Text(), "would answer 3 more questions, and score 47", "would answer no more")
+	wantText(t, page.Find("#fixes").Text(), "answer 3 more questions and take the score from 41 to 47", "answer no more of the questions asked and leave the score at 41")
 }
 
 func TestFindingsComeWorstFirstAndIgnoredOnesApart(t *testing.T) {
@@ -109,6 +109,12 @@ func TestNullMeasuresAreNotShownAsZero(t *testing.T) {
 	if values := texts(page.Find(".measure h3 b")); !slices.Equal(values, []string{"n/a", "n/a", "n/a", "n/a"}) {
 		t.Errorf("the measures read %v", values)
 	}
+}
+
+func TestHeadlineNamesAKindThatFails(t *testing.T) {
+	r := sample("Cider", 3, 3)
+	r.Scoring.Parts[2].Rate = stats.Proportion(0, 12)
+	wantText(t, headline(r), "over half of our questions, but none that span pages")
 }
 
 func TestConnectivitySentenceFitsEveryShape(t *testing.T) {

@@ -25,8 +25,8 @@ type chart struct {
 	// Series names the bars of a row, where there are several.
 	Series []string
 	Rows   []chartRow
-	// Unit follows the numbers on an axis. With "%", Max is 100; else it
-	// defaults to the largest value.
+	// Unit is "%" for an axis that ends at 100. Without one, it ends at Max or
+	// the largest value.
 	Unit string
 	Max  float64
 	// Columns stands the bars upright, for a few short labels in order.
@@ -142,18 +142,22 @@ func (c *chart) Option() (string, error) {
 	}
 	drawing := charts.NewBar()
 	drawing.SetGlobalOptions(
-		charts.WithGridOpts(opts.Grid{Left: "8", Right: "24", Top: "32", Bottom: "8", ContainLabel: opts.Bool(true)}),
+		charts.WithGridOpts(opts.Grid{Left: "8", Right: "48", Top: "32", Bottom: "8", ContainLabel: opts.Bool(true)}),
 		charts.WithLegendOpts(opts.Legend{Show: opts.Bool(len(c.Series) > 1)}),
 	)
 	values := &opts.AxisLabel{Show: opts.Bool(true), Formatter: "{value}"}
+	// Left to itself, ECharts would stretch 3% over the whole axis.
+	top := any(nil)
 	if c.Unit == "%" {
-		values.Formatter = "{value}%"
+		values.Formatter, top = "{value}%", 100
 	}
+	beside := opts.Label{Show: opts.Bool(true), Position: "right", Formatter: "{c}" + c.Unit}
 	drawing.SetXAxis(labels)
 	if c.Columns {
-		drawing.SetGlobalOptions(charts.WithYAxisOpts(opts.YAxis{AxisLabel: values}))
+		drawing.SetGlobalOptions(charts.WithYAxisOpts(opts.YAxis{AxisLabel: values, Max: top}))
+		beside.Position = "top"
 	} else {
-		drawing.XYReversal().SetGlobalOptions(charts.WithXAxisOpts(opts.XAxis{Type: "value", AxisLabel: values}),
+		drawing.XYReversal().SetGlobalOptions(charts.WithXAxisOpts(opts.XAxis{Type: "value", AxisLabel: values, Max: top}),
 			charts.WithYAxisOpts(opts.YAxis{Type: "category", Inverse: opts.Bool(true)}))
 	}
 	for i, data := range series {
@@ -161,7 +165,7 @@ func (c *chart) Option() (string, error) {
 		if i < len(c.Series) {
 			name = c.Series[i]
 		}
-		drawing.AddSeries(name, data)
+		drawing.AddSeries(name, data, charts.WithLabelOpts(beside))
 	}
 	drawing.Validate()
 	option, err := json.Marshal(drawing.JSON(), json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsonv1.OmitEmptyWithLegacySemantics(true))

@@ -100,12 +100,16 @@ func gainWords(f *fix.Fix) string {
 
 // VariantWords says what another version of the site would gain.
 func (a *audit) VariantWords(v *metrics.Variant) string {
-	effect := "would answer no more of the questions asked"
+	answers := "no more of the questions asked"
 	if v.Gain > 0 {
-		effect = "would answer " + plural(v.Gain, "more question")
+		answers = plural(v.Gain, "more question")
 	} else if v.Gain < 0 {
-		effect = "would answer " + plural(-v.Gain, "question") + " fewer"
+		answers = plural(-v.Gain, "question") + " fewer"
 	}
-	return fmt.Sprintf("With them the site %s, and score %s (now %s) with %s (now %s).",
-		effect, scoreText(v.Score), scoreText(a.Score), plural(v.Entities, "entity"), number(a.Metrics.Entities))
+	before, after := scoreText(a.Score), scoreText(v.Score)
+	score := "take the score from " + before + " to " + after
+	if before == after {
+		score = "leave the score at " + before
+	}
+	return fmt.Sprintf("That would answer %s and %s, with %s (now %s).", answers, score, plural(v.Entities, "entity"), number(a.Metrics.Entities))
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"kgaudit/crawl/snapshot"
 	"kgaudit/explore/question"
 	"kgaudit/metrics"
 	"kgaudit/metrics/score"
@@ -48,29 +47,41 @@ func newOverview(r *metrics.Result, probes probeList) overview {
 func headline(r *metrics.Result) string {
 	rate := r.Metrics.Answerability
 	if r.Metrics.Entities == 0 {
-		return "The markup describes nothing that an agent could ask about"
+		return "No valid markup describes anything that an agent could ask about"
 	}
 	if rate == nil {
 		return "There was too little text to make questions from"
 	}
-	var amount string
-	switch value := rate.Value; {
-	case value == 0:
-		amount = "none"
-	case value < 0.25:
-		amount = "few"
-	case value < 0.5:
-		amount = "under half"
-	case value == 0.5:
-		amount = "half"
-	case value < 0.75:
-		amount = "over half"
-	case value < 1:
-		amount = "most"
-	default:
-		amount = "all"
+	verdict := "The structured data answers " + amount(rate.Value) + " of our questions"
+	// Kinds are weighted, so one that fails explains a low score beside many answers.
+	about := map[question.Kind]string{question.Page: "on what pages say", question.Fact: "on key facts", question.Bridge: "that span pages"}
+	for _, part := range slices.Backward(r.Scoring.Parts) {
+		if rate.Value >= 0.5 && part.Rate != nil && part.Rate.Value < few {
+			return verdict + ", but " + amount(part.Rate.Value) + " " + about[part.Kind]
+		}
 	}
-	return "The structured data answers " + amount + " of our questions"
+	return verdict
+}
+
+// few is the share below which answers are few.
+const few = 0.25
+
+func amount(share float64) string {
+	switch {
+	case share == 0:
+		return "none"
+	case share < few:
+		return "few"
+	case share < 0.5:
+		return "under half"
+	case share == 0.5:
+		return "half"
+	case share < 0.75:
+		return "over half"
+	case share < 1:
+		return "most"
+	}
+	return "all"
 }
 
 func lead(r *metrics.Result) string {
@@ -97,17 +108,19 @@ func caveats(r *metrics.Result) []caveat {
 	} else if r.Scoring.Provisional {
 		all = append(all, caveat{"Provisional", fmt.Sprintf("The score rests on fewer than %d questions, so a few answers move it a long way.", score.MinQuestions), fair})
 	}
+	for _, part := range r.Scoring.Parts {
+		if part.Rate == nil && r.Metrics.Answerability != nil {
+			all = append(all, caveat{"Not asked", fmt.Sprintf("No question of the kind “%s” could be made, so its %g points could not be earned.", kindWords(part.Kind).title, part.Weight), fair})
+		}
+	}
 	if r.Coverage.Truncated {
 		all = append(all, caveat{"Partial crawl", fmt.Sprintf("The page limit ended the crawl. Every figure describes the %s read, not the whole site.", plural(r.Coverage.Pages, "page")), fair})
 	}
+	notes := clip(2000, strings.Join(r.Coverage.Notes, " "))
 	if n := r.Coverage.NotChecked; n > 0 {
-		var reasons []string
-		for _, outcome := range []snapshot.Outcome{snapshot.Unvisited, snapshot.Refused, snapshot.Failed, snapshot.OverLimit, snapshot.Disallowed, snapshot.Excluded} {
-			if count := r.Coverage.Outcomes[outcome]; count > 0 {
-				reasons = append(reasons, strings.ToLower(outcomeWords(outcome))+": "+number(count))
-			}
-		}
-		all = append(all, caveat{"Not checked", fmt.Sprintf("Nothing is known of %s that the audit found but did not read (%s).", plural(n, "URL"), strings.Join(reasons, "; ")), neutral})
+		all = append(all, caveat{"Not checked", fmt.Sprintf("Nothing is known of %s that the audit found but did not read. %s", plural(n, "URL"), notes), neutral})
+	} else if notes != "" {
+		all = append(all, caveat{"Note", notes, neutral})
 	}
 	if blocked := blockedReaders(r); len(blocked) > 0 {
 		all = append(all, caveat{"Blocked", fmt.Sprintf("robots.txt keeps %s from some or all of these pages. The score does not reflect that.", some(blocked, 3)), fair})
@@ -179,7 +192,8 @@ func examples(probes probeList, wanted func(*asked) bool) []*asked {
 	cost := func(a *asked) int {
 		length := len([]rune(a.Question))
 		cost := max(0, length-longest) + max(0, shortest-length)
-		if a.SiteSilent {
+		// Neither a fact that the site lacks nor a clue with a blank in it makes a telling example.
+		if a.SiteSilent || strings.Contains(a.Question, "___") {
 			cost += 200
 		}
 		for _, other := range chosen {

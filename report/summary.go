@@ -16,7 +16,7 @@ import (
 type terminal struct{ strings.Builder }
 
 func (t *terminal) line(text string) {
-	const longest = 300
+	const longest = 1000
 	t.WriteString(strings.TrimRight(inert.Line(clip(longest, text)), " ") + "\n")
 }
 
@@ -32,9 +32,6 @@ func Summary(w io.Writer, r *metrics.Result) error {
 	t.line("Read " + coverageWords(r) + ".")
 	for _, c := range caveats(r) {
 		t.line(c.Label + ": " + c.Text)
-	}
-	for _, note := range first(r.Coverage.Notes, 5) {
-		t.line("Note: " + note)
 	}
 	t.line("")
 	for _, m := range newMeasures(r) {

@@ -81,11 +81,11 @@ func ticketsMarkdown(w io.Writer, r *metrics.Result) error {
 	return err
 }
 
-// markdownText keeps text on one line, and from becoming a link, a mention, HTML or emphasis.
+// markdownText keeps text on one line, and from being read as Markdown or HTML.
 func markdownText(text string) string {
 	var escaped strings.Builder
 	for _, char := range inert.Line(strings.Join(strings.Fields(text), " ")) {
-		if strings.ContainsRune("\\`*_[]<>&#|~$@", char) {
+		if strings.ContainsRune("\\`*_[]<>&#|~$", char) {
 			escaped.WriteByte('\\')
 		}
 		escaped.WriteRune(char)

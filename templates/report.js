@@ -234,7 +234,7 @@ function drawChart(echarts, figure) {
   }));
   const canvas = html("div", { class: rows.flat().length > 8 ? "canvas tall" : "canvas", "aria-hidden": "true" });
   all("figcaption", figure)[0].after(canvas);
-  const drawing = echarts.init(canvas, { categoryAxis: axis, valueAxis: axis, legend: { textStyle: text }, bar: { barMaxWidth: 36 } });
+  const drawing = echarts.init(canvas, { categoryAxis: axis, valueAxis: axis, legend: { textStyle: text }, bar: { barMaxWidth: 28, label: text } });
   // A rich-text tooltip is painted on the canvas, so no label is ever read as HTML.
   drawing.setOption({ ...option, color: rows[0].map((bar) => colour("--fill", bar)), tooltip: { trigger: "axis", renderMode: "richText", confine: true } });
   figure.classList.add("interactive");
