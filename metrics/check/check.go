@@ -92,7 +92,11 @@ func Run(site *explore.Site, structure *shape.Shape, options Options) ([]Finding
 	}
 	p.table = newTermTable(site.Dataset, p.full)
 	if site.Snapshot.Kind.HasPages() {
-		p.pages = site.Content().Pages
+		p.pages = slices.Clip(site.Content().Pages)
+		// A what-if's own JSON-LD is a document that no page shows.
+		for _, document := range site.Dataset.Documents[len(p.pages):] {
+			p.pages = append(p.pages, content.Page{Page: document.Page})
+		}
 		p.access, p.closed = readAccess(site.Snapshot)
 	}
 	checks := All()

@@ -45,6 +45,11 @@ func ReadBlocks(text []byte) ([]Block, error) {
 			return nil, fmt.Errorf("not valid JSON after line %d: %w", 1+bytes.Count(text[:decoder.InputOffset()], []byte("\n")), err)
 		}
 		var block Block
+		var several []Block
+		if json.Unmarshal(value, &several) == nil && len(several) > 0 && several[0].JSONLD != nil {
+			blocks = append(blocks, several...)
+			continue
+		}
 		if json.Unmarshal(value, &block) != nil || block.JSONLD == nil {
 			block = Block{JSONLD: value}
 		}

@@ -113,6 +113,9 @@ func (in *inputs) readWith(path string) error {
 	if in.with, err = fix.ReadBlocks(text); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
+	if len(in.with) == 0 {
+		in.notes = append(in.notes, "The file given to --with holds no markup, so nothing was added.")
+	}
 	return nil
 }
 
