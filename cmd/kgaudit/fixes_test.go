@@ -88,6 +88,11 @@ func closeTheLoop(t *testing.T, root, origin string) {
 	if got := after.Metrics.Answerability.Value; math.Abs(got-predicted.Value) > 0.02 {
 		t.Errorf("answerability is %.3f with the fixes pasted in, and was predicted as %.3f", got, predicted.Value)
 	}
+	for _, f := range after.Fixes {
+		if f.NeedsPerson == "" {
+			t.Errorf("%s is recommended again, for %d pages", f.ID, f.Pages)
+		}
+	}
 	old := errorsByCheck(before)
 	for name, count := range errorsByCheck(after) {
 		if count > old[name] {

@@ -65,13 +65,15 @@ func Read(pages []*page.Page, index *graph.Pages) *Site {
 	s.nameSections()
 	s.nameSubjects()
 	s.descriptions = map[string]int{}
-	for _, p := range pages {
+	subjects := make(map[string]bool, len(pages))
+	for _, p := range s.Pages {
 		s.descriptions[p.Meta["description"]]++
+		subjects[p.Subject] = true
 	}
 	parallel.For(len(pages), func(i int) {
 		p := &s.Pages[i]
 		p.summarise(!s.IsBoilerplate(p.Meta["description"]))
-		p.IsContent = p.Subject != "" && !p.isUtility() && !p.isListing() && p.hasText()
+		p.IsContent = p.Subject != "" && !p.isUtility() && !p.isListing() && !p.isTeasers(subjects) && p.hasText()
 		p.findQuestions()
 	})
 	s.keepSomeContent()

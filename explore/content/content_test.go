@@ -163,6 +163,19 @@ func TestDigestOfOtherPagesIsNoContent(t *testing.T) {
 	}
 }
 
+func TestTeasersAreNoContentButRelatedPostsMayFollowSome(t *testing.T) {
+	var pairs []string
+	teasers := ""
+	for _, name := range []string{"First", "Second", "Third"} {
+		pairs = append(pairs, "/"+name, "<h1>"+name+"</h1><p>"+name+": "+opening+"</p>")
+		teasers += "<h2>" + name + "</h2><p>" + name + ": " + opening[:70] + "…</p>"
+	}
+	s := read(append(pairs, "/blog", "<h1>Blog</h1>"+teasers, "/post", "<h1>Post</h1><p>"+opening+"</p>"+teasers)...)
+	if blog, post := s.Pages[3], s.Pages[4]; blog.IsContent || !post.IsContent {
+		t.Errorf("IsContent is %t for the blog and %t for the post", blog.IsContent, post.IsContent)
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	f.Add("<h1>Loaf</h1><p>By Test Baker on 4 Mar 2025<p>£4.50<p>Prep 5m Serves 2<h2>Ingredients</h2><li>· 1 egg<li>+ 2 figs<h2>Why?</h2><p>" + opening)
 	f.Add(`<meta name=description content="名古屋の栄にある小さなパン屋で、毎朝焼いています"><dt>住所<dd>栄1<p>Tel:`)

@@ -38,6 +38,17 @@ func (p *Page) Byline() string {
 	return names.value()
 }
 
+// Handle returns the account in a byline such as "By Ann of @annbakes", or "".
+func (p *Page) Handle() string {
+	for _, passage := range p.masthead() {
+		if _, rest, found := strings.Cut(passage.Text, " @"); found && bylineIn(passage.Text) != "" {
+			handle, _, _ := strings.Cut(rest, " ")
+			return "@" + handle
+		}
+	}
+	return ""
+}
+
 // isCredit reports whether a line names a writer or a photographer.
 func isCredit(text string) bool {
 	return bylineIn(text) != "" || len(text) < 2*maxCreditLine &&

@@ -95,6 +95,31 @@ func (p *Page) isListing() bool {
 	return all > 0 && 10*linked > 6*all && p.Meta["og:type"] != "product" || linkedHeadings >= 5 && 3*linkedHeadings > 2*headings && !p.IsHome
 }
 
+// isTeasers reports whether the page opens with other pages' headings and text,
+// or is an author's archive with no word of its own.
+func (p *Page) isTeasers(subjects map[string]bool) bool {
+	const minTeasers, minSize = 3, 60
+	teasers, leads, isBorrowed := 0, true, true
+	for i := p.headingIndex() + 1; i < len(p.Passages); i++ {
+		passage := &p.Passages[i]
+		if passage.Role.IsHeading() || len(passage.Text) < minSize {
+			continue
+		}
+		isBorrowed = isBorrowed && p.repeats[i] > 1
+		if above := p.Passages[max(0, i-1)]; above.Role.IsHeading() && above.Text != p.Subject && subjects[above.Text] {
+			teasers++
+		} else if teasers == 0 {
+			leads = false
+		}
+		if !leads && !isBorrowed {
+			return false
+		}
+	}
+	parts := segments(p.URL)
+	isArchive := len(parts) > 1 && strings.TrimSuffix(parts[len(parts)-2], "s") == "author"
+	return teasers >= minTeasers && leads && !p.IsHome && p.Meta["og:type"] != "product" || isArchive && isBorrowed
+}
+
 func isLinkElsewhere(passage *page.Passage, here string) bool {
 	return 2*linkedBytes(passage) > len(passage.Text) && passage.Links[0].URL != here
 }

@@ -33,10 +33,11 @@ var identifyThings = &kind{
 }
 
 // roles are the properties whose value should be a person or an organisation.
-var roles = []string{"author", "creator", "publisher", "brand", "manufacturer", "organizer", "provider"}
+var roles = []string{"author", "creator", "publisher", "brand", "manufacturer", "organizer", "provider", "maintainer", "seller", "copyrightHolder"}
 
 // agents are the people and organisations in a site's markup.
 type agents struct {
+	site  *explore.Site
 	terms *rdf.Dictionary
 	// names holds nil for a name that several bear.
 	names map[string]*graph.Entity
@@ -45,14 +46,13 @@ type agents struct {
 	// unidentified holds the nodes of those organisations.
 	unidentified map[rdf.ID]bool
 	roles        []rdf.ID
-	published    *graph.Graph
 }
 
 func findAgents(site *explore.Site, g *graph.Graph) agents {
 	const minRepeats = 3
 	a := agents{
 		terms: site.Dataset.Terms, names: map[string]*graph.Entity{}, ids: map[*graph.Entity]string{},
-		unidentified: map[rdf.ID]bool{}, published: site.Graph,
+		unidentified: map[rdf.ID]bool{}, site: site,
 	}
 	for _, role := range roles {
 		a.roles = append(a.roles, a.terms.Lookup(rdf.NewIRI(rdf.Schema+role)))
@@ -79,7 +79,7 @@ func findAgents(site *explore.Site, g *graph.Graph) agents {
 		if e == nil || e.HasID() || len(e.Sources) < minRepeats || !e.IsA("Organization") || !e.Hub && e.IsA("LocalBusiness") {
 			continue
 		}
-		if id := strings.TrimSuffix(site.Snapshot.Origin, "/") + "/#organization-" + url.PathEscape(key); a.terms.Lookup(rdf.NewIRI(id)) == 0 {
+		if id := a.newID("Organization", e.Name); id != "" {
 			a.ids[e] = id
 			for _, n := range e.Nodes {
 				a.unidentified[n] = true
@@ -112,7 +112,7 @@ func (a agents) identify(edited *script) (changed bool) {
 				continue
 			}
 			if e := a.byName(name); e == nil || slices.ContainsFunc(vocab.Range(role), e.IsA) {
-				n.set(property{role, a.named(name)})
+				n.set(property{role, a.named(name, "")})
 				changed = true
 			}
 		}
@@ -121,21 +121,36 @@ func (a agents) identify(edited *script) (changed bool) {
 }
 
 // named returns a node for whoever bears a name: the site's own, if it has one.
-func (a agents) named(name string) value {
+// A handle tells apart those who sign with a first name only.
+func (a agents) named(name, handle string) value {
 	typ, id := "Person", ""
-	if isCollective(name) {
-		typ = "Organization"
-	}
-	if e := a.byName(name); e != nil {
-		if name, id = e.Name, a.ids[e]; a.published.Find(e.IRI) != graph.None && e.HasID() {
+	if e := a.byName(name); e != nil && handle == "" {
+		if name, id = e.Name, a.ids[e]; e.HasID() && a.site.Graph.Find(e.IRI) != graph.None {
 			id = e.IRI
 		}
 		// A narrower type, such as Restaurant, would have to repeat its required properties.
-		if typ = "Person"; e.IsA("Organization") {
+		if e.IsA("Organization") {
 			typ = "Organization"
 		}
+	} else {
+		if isCollective(name) {
+			typ = "Organization"
+		}
+		if _, isAmbiguous := a.names[graph.NameKey(name)]; !isAmbiguous && strings.Contains(name, " ") || handle != "" {
+			id = a.newID(typ, name+" "+handle)
+		}
 	}
-	return object(property{"@type", text(typ)}, property{"@id", text(id)}, property{"name", text(name)})
+	return object(property{"@type", text(typ)}, property{"@id", text(id)}, property{"name", text(name)}, property{"alternateName", text(handle)})
+}
+
+// newID makes an id that every page arrives at alike, or "" if the site uses it already.
+func (a agents) newID(typ, name string) string {
+	words := strings.FieldsFunc(strings.ToLower(typ+" "+name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+	id := strings.TrimSuffix(a.site.Snapshot.Origin, "/") + "/#" + url.PathEscape(strings.Join(words, "-"))
+	if a.terms.Lookup(rdf.NewIRI(id)) != 0 {
+		return ""
+	}
+	return id
 }
 
 // isFullName reports whether a text is one name of two to four capitalised words.

@@ -146,7 +146,8 @@ func (s *sheet) open(block int) *script {
 func (s *sheet) replace(edited *script) { s.record(s.finish(edited), new(edited.block), nil) }
 
 // finish makes the corrections that no later fix could, since a script is
-// replaced only once: the subject gets its true type, and an id to be extended by.
+// replaced only once: the subject gets its true type, and an id to be extended by,
+// names become nodes and empty values go.
 func (s *sheet) finish(edited *script) value {
 	if s.subject != nil && s.id == "" && !s.isGuest() && !s.isPage() && s.agents.ids[s.subject] == "" {
 		if n, found := edited.find(s.subject); found {
@@ -160,6 +161,7 @@ func (s *sheet) finish(edited *script) value {
 		}
 	}
 	s.agents.identify(edited)
+	edited.dropEmpties()
 	return edited.value()
 }
 

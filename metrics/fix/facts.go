@@ -98,11 +98,11 @@ func (s *sheet) shownFacts(typ string, wanted func(*gap) bool) []property {
 
 func (s *sheet) author() value {
 	if name := s.Byline(); name != "" {
-		return s.agents.named(name)
+		return s.agents.named(name, s.Handle())
 	}
 	// A meta tag's single word is an account, or the maker of the theme.
 	if name := s.Meta["author"]; s.agents.byName(name) != nil && strings.Contains(name, " ") || isFullName(name) {
-		return s.agents.named(name)
+		return s.agents.named(name, "")
 	}
 	return ""
 }

@@ -2,6 +2,7 @@ package fix
 
 import (
 	"cmp"
+	"slices"
 
 	"kgaudit/explore/question"
 	"kgaudit/jsonld/graph"
@@ -42,7 +43,14 @@ var linkPages = &kind{
 
 func (s *sheet) isLinkedTo(page int32) bool {
 	from, to := s.view.Subject(s.index), s.view.Subject(page)
-	return from != graph.None && to != graph.None && (from == to || s.lenient.Graph.Between(from, to) >= 0)
+	if from == graph.None {
+		return false
+	}
+	if to == graph.None {
+		// The graph keeps a link to a page without markup as a plain address.
+		return slices.ContainsFunc(s.subject.Facts, func(f graph.Fact) bool { return f.Text == s.sheets[page].URL })
+	}
+	return from == to || s.lenient.Graph.Between(from, to) >= 0
 }
 
 // publishedID is the id of a page's subject as the site stands, or "".

@@ -10,7 +10,9 @@ var mendBlocks = &kind{
 	title: "Mend the markup that is not valid JSON",
 	why:   "A strict reader drops the whole of a block that it cannot parse, so these pages lose markup that they already have.",
 	how:   "Have the template write each value through a JSON encoder, such as json in Liquid, jsonify in Jekyll or wp_json_encode in WordPress.",
-	mends: func(_ question.Question, cause question.Cause) bool { return cause == question.InvalidMarkup },
+	mends: func(q question.Question, cause question.Cause) bool {
+		return cause == question.InvalidMarkup && q.Kind != question.Bridge
+	},
 	draft: func(s *sheet) {
 		for i, block := range s.document.Blocks {
 			if block.Status != jsonld.Recovered {

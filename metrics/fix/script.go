@@ -35,6 +35,25 @@ func openScript(document jsonld.Document, block int) *script {
 	return &script{block, root}
 }
 
+// dropEmpties removes the empty strings that a template wrote for unset fields.
+func (s *script) dropEmpties() {
+	isEmpty := func(v hujson.Value) bool {
+		literal, ok := v.Value.(hujson.Literal)
+		return ok && string(literal) == `""`
+	}
+	for v := range s.root.All() {
+		switch holder := v.Value.(type) {
+		case *hujson.Object:
+			holder.Members = slices.DeleteFunc(holder.Members, func(m hujson.ObjectMember) bool { return isEmpty(m.Value) && !isKeyword(nameOf(m)) })
+		case *hujson.Array:
+			holder.Elements = slices.DeleteFunc(holder.Elements, isEmpty)
+		}
+	}
+}
+
+// isKeyword also knows the alias that schema.org's context has for @id.
+func isKeyword(name string) bool { return strings.HasPrefix(name, "@") || name == "id" }
+
 func (s *script) value() value {
 	s.root.Minimize()
 	return value(s.root.Pack())
@@ -100,7 +119,7 @@ func (n node) set(p property) {
 	// A misspelling of the property makes way for it.
 	n.Members = slices.DeleteFunc(n.Members, func(m hujson.ObjectMember) bool {
 		name := nameOf(m)
-		return p.name[0] != '@' && !strings.ContainsAny(name, "@:") && !vocab.IsTerm(name) && vocab.Nearest(name) == p.name
+		return !isKeyword(p.name) && !isKeyword(name) && !strings.Contains(name, ":") && !vocab.IsTerm(name) && vocab.Nearest(name) == p.name
 	})
 	at := len(n.Members)
 	if p.name == "@id" {

@@ -34,7 +34,7 @@ func (d *drafter) candidates() []*candidate {
 			}
 		}
 		if slices.ContainsFunc(c.blocks, func(b Block) bool { return b.Replaces != nil }) {
-			c.How += " A block that replaces a script also gives its subject and your organisation an @id, and corrects a type that was wrong."
+			c.How += " A block that replaces a script also gives its subject and your organisation an @id, drops empty values and corrects a type that was wrong."
 		}
 		if c.Tickets, c.Pages = work.sorted(); c.Pages > 0 {
 			candidates = append(candidates, c)
