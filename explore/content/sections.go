@@ -99,15 +99,18 @@ func (p *Page) isListing() bool {
 // or is an author's archive with no word of its own.
 func (p *Page) isTeasers(subjects map[string]bool) bool {
 	const minTeasers, minSize = 3, 60
-	teasers, leads, isBorrowed := 0, true, true
+	heading, teasers, leads, isBorrowed := "", 0, true, true
 	for i := p.headingIndex() + 1; i < len(p.Passages); i++ {
 		passage := &p.Passages[i]
+		if passage.Role.IsHeading() {
+			heading = passage.Text
+		}
 		if passage.Role.IsHeading() || len(passage.Text) < minSize {
 			continue
 		}
 		isBorrowed = isBorrowed && p.repeats[i] > 1
-		if above := p.Passages[max(0, i-1)]; above.Role.IsHeading() && above.Text != p.Subject && subjects[above.Text] {
-			teasers++
+		if heading != "" && heading != p.Subject && subjects[heading] {
+			teasers, heading = teasers+1, ""
 		} else if teasers == 0 {
 			leads = false
 		}

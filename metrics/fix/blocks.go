@@ -7,7 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 
+	"kgaudit/crawl/page"
 	"kgaudit/jsonld"
 )
 
@@ -33,27 +35,57 @@ func WriteBlocks(w io.Writer, blocks []Block) error {
 	return buffered.Flush()
 }
 
-// ReadBlocks reads fixes.jsonl, or the user's own JSON-LD, which belongs to no page.
+// ReadBlocks reads fixes.jsonl, or the user's own JSON-LD, which belongs to no
+// page and may still stand in its script elements.
 func ReadBlocks(text []byte) ([]Block, error) {
+	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("<")) {
+		return readValues(text, 1)
+	}
+	var blocks []Block
+	header := http.Header{"Content-Type": {"text/html; charset=utf-8"}}
+	for _, script := range page.Scan("file:///", header, text).Blocks {
+		if script.Syntax != page.JSONLD {
+			continue
+		}
+		read, err := readValues([]byte(script.Text), script.Line)
+		if err != nil {
+			return nil, err
+		}
+		blocks = append(blocks, read...)
+	}
+	if blocks == nil {
+		return nil, errors.New(`it is neither JSON nor HTML with a <script type="application/ld+json">`)
+	}
+	return blocks, nil
+}
+
+func readValues(text []byte, firstLine int) ([]Block, error) {
 	var blocks []Block
 	decoder := json.NewDecoder(bytes.NewReader(text))
+	line := func() int { return firstLine + bytes.Count(text[:decoder.InputOffset()], []byte("\n")) }
 	for {
 		var value json.RawMessage
 		if err := decoder.Decode(&value); errors.Is(err, io.EOF) {
 			return blocks, nil
 		} else if err != nil {
-			return nil, fmt.Errorf("not valid JSON after line %d: %w", 1+bytes.Count(text[:decoder.InputOffset()], []byte("\n")), err)
+			return nil, fmt.Errorf("not valid JSON from line %d on: %w", line(), err)
 		}
-		var block Block
-		var several []Block
-		if json.Unmarshal(value, &several) == nil && len(several) > 0 && several[0].JSONLD != nil {
-			blocks = append(blocks, several...)
-			continue
+		// Tools such as jq gather the lines into one list.
+		lines := make([]Block, 1)
+		var err error
+		if value[0] == '[' {
+			err = json.Unmarshal(value, &lines)
+		} else {
+			err = json.Unmarshal(value, &lines[0])
 		}
-		if json.Unmarshal(value, &block) != nil || block.JSONLD == nil {
-			block = Block{JSONLD: value}
+		switch {
+		case len(lines) == 0 || lines[0].JSONLD == nil:
+			blocks = append(blocks, Block{JSONLD: value})
+		case err != nil:
+			return nil, fmt.Errorf(`line %d: "fix" and "page" must be text, and "replaces" a whole number`, line())
+		default:
+			blocks = append(blocks, lines...)
 		}
-		blocks = append(blocks, block)
 	}
 }
 
