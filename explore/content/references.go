@@ -150,7 +150,8 @@ func continuesWord(r rune) bool {
 func endsName(rest string) bool {
 	next, size := utf8.DecodeRuneInString(rest)
 	after, _ := utf8.DecodeRuneInString(rest[size:])
-	return !continuesWord(next) && !((next == '.' || next == '-') && continuesWord(after)) && !(next == ' ' && unicode.IsUpper(after))
+	runsOn := continuesWord(next) || (next == '.' || next == '-') && continuesWord(after) || next == ' ' && unicode.IsUpper(after)
+	return !runsOn
 }
 
 func isCallToAction(text string, link page.Link) bool {
