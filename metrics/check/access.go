@@ -1,6 +1,7 @@
 package check
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -135,6 +136,9 @@ func findNoIndex(p *pass) {
 		if c.IsHome {
 			message = "is the home page, yet says noindex."
 		} else if !visit.InSitemap {
+			if strings.TrimSuffix(path.Base(c.URL), ".html") == "404" {
+				continue
+			}
 			f.key, f.severity, message = "unlisted", Note, "says noindex."
 		}
 		p.report(f, func() Occurrence { return Occurrence{Message: "The page " + c.URL + " " + message, Excerpt: value} })

@@ -10,7 +10,7 @@ import (
 var graphChecks = []Check{{
 	ID: "isolated-entity", Category: ofStructure, Severity: Warning,
 	Pass: "Every entity has a link", Fail: "An entity has no link at all",
-	When:    "An entity that is no hub links to nothing, and nothing links to it.",
+	When:    "An entity that is no hub links to nothing, and nothing links to it. Here and in the checks below, listings and utility pages are left alone.",
 	Why:     "Only a search that names it can find it, and a walk that starts there ends there.",
 	Advice:  "Link it to what its page refers to, and to its author, brand or parent.",
 	applies: hasGraph, site: findIsolated,
@@ -38,19 +38,25 @@ var graphChecks = []Check{{
 }, {
 	ID: "nothing-to-read", Category: ofStructure, Severity: Note,
 	Pass: "Every entity has something to read", Fail: "An entity has nothing to read",
-	When:    "The markup gives an entity no fact beyond its name, address on the web and pictures, and no link or outside anchor to follow. Hubs are left alone.",
-	Why:     "A walk that reaches it learns only what it is called.",
-	Advice:  "Add a description and the facts that the site shows, or a sameAs that leads to them.",
+	When:    "The markup gives an entity no fact beyond its name, address on the web and pictures, and no link or outside anchor to follow, and it is no hub. An organisation or person with no name counts too.",
+	Why:     "A walk that reaches it finds nothing to answer with.",
+	Advice:  "Add its name, a description and the facts that the site shows, or a sameAs that leads to them.",
 	applies: hasGraph, site: findUnreadable,
 }}
 
 // hasGraph reports whether there are enough entities to expect links between them.
 func hasGraph(p *pass) bool { return len(p.shape.Members) >= 3 }
 
-// reportMembers reports each entity, hubs aside, of which complain has something to say.
+// isFurniture reports whether an entity is no more than a listing or a utility
+// page, such as a tag's archive or a cart, which nobody asks about.
+func (p *pass) isFurniture(entity *graph.Entity) bool {
+	return p.pages != nil && entity.Page != graph.NoPage && entity.IsA("WebPage") && !p.pages[entity.Page].IsContent
+}
+
+// reportMembers reports the faulty entities, hubs and furniture aside.
 func (p *pass) reportMembers(isFaulty func(graph.EntityID) bool, complain func(graph.EntityID) string) {
 	for _, e := range p.shape.Members {
-		if entity := &p.Graph.Entities[e]; isFaulty(e) {
+		if entity := &p.Graph.Entities[e]; isFaulty(e) && !p.isFurniture(entity) {
 			p.reportEntity(fault{at: ownSource(entity)}, entity, func() string { return complain(e) })
 		}
 	}
@@ -64,7 +70,9 @@ func findIsolated(p *pass) {
 
 func findHubReliance(p *pass) {
 	p.reportMembers(
-		func(e graph.EntityID) bool { return p.shape.Degree(e) == 0 && len(p.Graph.Edges(e)) > 0 },
+		func(e graph.EntityID) bool {
+			return p.shape.Degree(e) == 0 && len(p.Graph.Edges(e)) > 0 && !p.Graph.Entities[e].IsA("Question")
+		},
 		func(e graph.EntityID) string {
 			var hubs []string
 			for _, edge := range p.Graph.Edges(e) {
@@ -110,7 +118,15 @@ func findUnreadable(p *pass) {
 		leadsOn := func(edge graph.Edge) bool {
 			return p.full.Links[edge.Link].From == graph.EntityID(e) && !p.full.Entities[edge.To].Hub
 		}
-		if !entity.Hub && len(entity.Anchors) == 0 && !shape.Readable(entity) && !slices.ContainsFunc(p.full.Edges(graph.EntityID(e)), leadsOn) {
+		switch {
+		case entity.Name == "" && (entity.IsA("Organization") || entity.IsA("Person")):
+			for _, at := range entity.Sources {
+				p.report(fault{key: "unnamed", at: at}, func() Occurrence {
+					return p.locate(at, sentence("the markup gives this %s no name.", entity.Type()), entity.Type())
+				})
+			}
+		case entity.Hub || len(entity.Anchors) > 0 || shape.Readable(entity) || p.isFurniture(entity):
+		case !slices.ContainsFunc(p.full.Edges(graph.EntityID(e)), leadsOn):
 			p.reportEntity(fault{at: ownSource(entity)}, entity, func() string { return "has no description or other fact." })
 		}
 	}

@@ -101,7 +101,7 @@ func addNew(list *[]string, text string, limit int) bool {
 }
 
 func findingID(key groupKey) string {
-	sum := sha256.Sum256([]byte(key.key))
+	sum := sha256.Sum256([]byte(key.check.ID + " " + key.key))
 	return fmt.Sprintf("%s:%x", key.check.ID, sum[:4])
 }
 
@@ -158,13 +158,7 @@ func (p *pass) findings(checks []Check) []Finding {
 			Count: g.count, Examples: slices.Concat(g.varied, g.alike), Ignored: key.aside,
 		}
 		f.Examples = f.Examples[:min(len(f.Examples), maxExamples)]
-		f.Message = f.Examples[0].Message
-		for i := 0; g.quoted && i < len(g.values); i++ {
-			g.values[i] = quote(g.values[i])
-		}
-		if len(g.values) > 1 {
-			f.Message += " The same goes for " + listOf(g.values[1:], maxValues-1) + "."
-		}
+		f.Message = f.Examples[0].Message + g.otherValues()
 		p.countPages(&f, g.documents)
 		if key.aside != "" {
 			f.ID += fmt.Sprintf("-%.2x", sha256.Sum256([]byte(key.aside)))
@@ -182,6 +176,22 @@ func (p *pass) findings(checks []Check) []Finding {
 			cmp.Compare(b.Pages, a.Pages), cmp.Compare(order(a), order(b)), cmp.Compare(a.ID, b.ID))
 	})
 	return findings
+}
+
+// otherValues is a sentence on the offending values after the first, if there are any.
+func (g *group) otherValues() string {
+	if len(g.values) < 2 {
+		return ""
+	}
+	values, limit := g.values[1:], maxValues-1
+	if g.quoted {
+		// Names are long, and the examples give more of them.
+		values, limit = slices.Clone(values), 2
+		for i := range values {
+			values[i] = quote(values[i])
+		}
+	}
+	return " The same goes for " + listOf(values, limit) + "."
 }
 
 // countPages says how many pages have a finding, and of which URL shapes.

@@ -6,13 +6,13 @@ import (
 
 	"kgaudit/jsonld"
 	"kgaudit/jsonld/graph"
-	"kgaudit/jsonld/rdf"
+	"kgaudit/jsonld/vocab"
 )
 
 var idChecks = []Check{{
 	ID: "missing-id", Category: ofIdentity, Severity: Warning,
 	Pass: "Subjects and shared things have ids", Fail: "An entity has no id",
-	When:    "An entity without an `@id` is described on several pages, so that the audit had to infer that they mean one thing (a warning), or is the subject of a page (a note).",
+	When:    "An entity without an `@id` is shared by several pages, as a publisher or venue is, so that the audit had to infer that they mean one thing (a warning), or is the subject of a page (a note).",
 	Why:     "Without an id nothing can point to an entity, and a consumer may take each description of it for a different thing.",
 	Advice:  `Give it one absolute @id, such as its page's address with "#product" or "#organization", and use that wherever it appears.`,
 	applies: hasStatements, site: findMissingIDs,
@@ -40,7 +40,7 @@ var idChecks = []Check{{
 }, {
 	ID: "shared-id", Category: ofIdentity, Severity: Warning,
 	Pass: "No two things share an id", Fail: "Different things share an id",
-	When:    "One `@id` is given different names, together with unrelated types or a different `url`, `sku` or `startDate`.",
+	When:    "One `@id` is given different names, together with unrelated types or a different `url`, `sku` or date.",
 	Why:     "Consumers merge all that has one id, so each thing gets the other's facts.",
 	Advice:  "Make each id from the thing's own address or key, not from a constant in the template.",
 	applies: hasStatements, page: func(p *pass, m *markup) { p.compareAccounts(m, true) },
@@ -73,19 +73,33 @@ func (p *pass) reportEntity(f fault, entity *graph.Entity, rest func() string) {
 	})
 }
 
+// shapeOf is the type by which the findings of entities are told apart. The
+// kinds of page are one shape, as one plugin writes them all.
+func shapeOf(kind string) string {
+	if vocab.IsA(kind, "WebPage") {
+		return "WebPage"
+	}
+	return kind
+}
+
 func findMissingIDs(p *pass) {
+	var shared []*graph.Entity
 	for e := range p.full.Entities {
-		entity := &p.full.Entities[e]
-		switch {
+		switch entity := &p.full.Entities[e]; {
 		case entity.HasID() || entity.IsA("Question") || entity.IsA("WebPage"):
-		case len(entity.Sources) > 1:
-			for _, at := range entity.Sources {
-				p.reportEntity(fault{key: entity.Type(), at: at}, entity, func() string {
-					return sentence("is described on %d pages with no @id. The audit inferred that they mean one thing.", len(entity.Sources))
-				})
-			}
+		case len(entity.Sources) > 1 && (entity.Page == graph.NoPage || entity.Hub || !entity.IsA("CreativeWork") && len(entity.Sources) > 3):
+			shared = append(shared, entity)
 		case entity.Page != graph.NoPage:
-			p.reportEntity(fault{key: entity.Type(), at: entity.Sources[0], severity: Note}, entity, func() string { return "is a page's subject and has no @id." })
+			f := fault{key: entity.Type(), at: ownSource(entity), severity: Note}
+			p.reportEntity(f, entity, func() string { return "is a page's subject and has no @id." })
+		}
+	}
+	slices.SortStableFunc(shared, func(a, b *graph.Entity) int { return len(b.Sources) - len(a.Sources) })
+	for _, entity := range shared {
+		for _, at := range entity.Sources {
+			p.reportEntity(fault{at: at}, entity, func() string {
+				return sentence("is described on %d pages with no @id. The audit inferred that they mean one thing.", len(entity.Sources))
+			})
 		}
 	}
 }
@@ -110,7 +124,7 @@ func findSplitIDs(p *pass) {
 		if !entity.HasID() || entity.Name == "" || entity.IsA("Question") || entity.IsA("WebPage") {
 			continue
 		}
-		key := [3]string{entity.Type(), entity.Name}
+		key := [3]string{entity.Type(), graph.NameKey(entity.Name)}
 		if !entity.IsA("Organization") && !entity.IsA("Brand") && (!entity.IsA("Person") || !strings.Contains(entity.Name, " ")) {
 			if key[2] = factOf(entity, "url"); key[2] == "" {
 				continue
@@ -133,114 +147,4 @@ func findSplitIDs(p *pass) {
 func differ(a, b string) bool {
 	return a != b && a != "" && b != "" &&
 		graph.NameKey(graph.AddressKey(jsonld.Display(a))) != graph.NameKey(graph.AddressKey(jsonld.Display(b)))
-}
-
-// Translations of a page may name one thing differently.
-type accountKey struct {
-	term     rdf.ID
-	language string
-}
-
-// singular holds the properties that a thing has one value of. The first two name it.
-var singular = [...]string{"name", "headline", "sku", "startDate", "datePublished", "url"}
-
-// An account is the first full description of a thing.
-type account struct {
-	types    *typeSet
-	values   [len(singular)]string
-	document int32
-}
-
-// compareAccounts holds each item against the first description of the same
-// thing. It reports those that are different things, or else those that only disagree.
-func (p *pass) compareAccounts(m *markup, wantShared bool) {
-	language, _, _ := strings.Cut(strings.ToLower(m.Page.Language), "-")
-	for i := range m.items {
-		it := &m.items[i]
-		thing := p.thingOf(it)
-		if thing == 0 {
-			continue
-		}
-		here := account{types: it.types, document: m.document}
-		for j, property := range singular {
-			here.values[j] = it.text(property)
-		}
-		if wantShared {
-			p.findMergedItems(it)
-		}
-		first := p.accounts[accountKey{thing, language}]
-		if first == nil {
-			p.accounts[accountKey{thing, language}] = new(here)
-			continue
-		}
-		j, shared := first.disagreement(&here)
-		if j < 0 || wantShared != (shared && thing == it.term && p.Dataset.Terms.Term(thing).Kind == rdf.IRI) {
-			continue
-		}
-		s := it.find(singular[j])
-		p.report(fault{key: it.types.label, at: s.at}, func() Occurrence {
-			whose := "the id " + p.Dataset.Terms.Term(it.term).Value
-			if p.Dataset.Terms.Term(it.term).Kind == rdf.Blank {
-				whose = "the site's " + it.types.label
-			}
-			return p.describe(s, "%s has the %s %s here, and %s on %s.", whose, singular[j],
-				quote(jsonld.Display(here.values[j])), quote(jsonld.Display(first.values[j])), p.Dataset.Documents[first.document].Page.URL)
-		})
-	}
-}
-
-// thingOf returns the term under which an item's descriptions are compared, or
-// 0 for one that stands alone or only labels a link, as a breadcrumb does.
-func (p *pass) thingOf(it *item) rdf.ID {
-	if len(it.types.names) == 0 || it.types.isPart || !it.root && (it.heldBy() == "item" || !it.types.isAgent) {
-		return 0
-	}
-	if p.Dataset.Terms.Term(it.term).Kind == rdf.IRI {
-		return it.term
-	}
-	if e := p.table.entity(it.term); e != graph.None && p.full.Entities[e].Owner {
-		return p.full.Entities[e].Nodes[0]
-	}
-	return 0
-}
-
-// disagreement returns the index of the first singular property on which two
-// accounts differ, or -1, and whether they are of different things.
-func (a *account) disagreement(b *account) (index int, shared bool) {
-	index = -1
-	renamed, apart := false, a.types != b.types && !areRelated(a.types.names, b.types.names)
-	for j, property := range singular {
-		x, y := a.values[j], b.values[j]
-		if strings.Contains(property, "ate") {
-			// One moment may be given in several zones, or as a day.
-			x, y = x[:min(len(x), len("2006-01"))], y[:min(len(y), len("2006-01"))]
-		}
-		if !differ(x, y) {
-			continue
-		}
-		if index < 0 && property != "url" {
-			index = j
-		}
-		renamed, apart = renamed || j < 2, apart || j >= 2 && !a.types.isA("WebPage")
-	}
-	return index, renamed && apart
-}
-
-// findMergedItems reports an id that one page gives to two things. Their
-// descriptions have run together, into unrelated types with a name each.
-func (p *pass) findMergedItems(it *item) {
-	types := it.types.names
-	if len(types) < 2 || areRelated(types[:1], types[1:]) || it.types.isA("WebPage") {
-		return
-	}
-	first := it.find("name")
-	for i := range it.statements {
-		if s := &it.statements[i]; first != nil && s.property == first.property && s.value.Language == first.value.Language && differ(s.value.Value, first.value.Value) {
-			p.report(fault{key: it.types.label, at: s.at}, func() Occurrence {
-				return p.describe(s, "the id %s has the types %s, and the names %s and %s.", p.Dataset.Terms.Term(it.term).Value,
-					listOf(types, len(types)), quote(first.value.Value), quote(s.value.Value))
-			})
-			return
-		}
-	}
 }

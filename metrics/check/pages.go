@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"kgaudit/crawl/page"
 	"kgaudit/explore/content"
@@ -25,7 +26,7 @@ var pageChecks = []Check{{
 }, {
 	ID: "missing-relation", Category: ofStructure, Severity: Warning,
 	Pass: "Markup has the relations that the prose has", Fail: "The prose has a relation that the markup lacks",
-	When:    "A sentence links to or names another page, both pages have an entity, and no markup joins the two. Navigation and calls to action do not count.",
+	When:    "A sentence links to another page, both pages have an entity, and no markup joins the two. Navigation, calls to action and the home page do not count.",
 	Why:     "A person can follow the link, but a walk over the markup cannot, so questions that span both pages go unanswered.",
 	Advice:  "Point to the other page's entity with mentions, or with a closer property such as about, isPartOf or citation.",
 	applies: hasMarkedUpPages, site: findMissingRelations,
@@ -90,17 +91,17 @@ func findNoSubject(p *pass, m *markup) {
 func (p *pass) featuresAnything(m *markup, self graph.EntityID) bool {
 	for i := range m.items {
 		it := &m.items[i]
-		if it.types.isA("ItemList") && !it.types.isA("BreadcrumbList") {
+		if it.root && it.types.isA("ItemList", "CollectionPage") && !it.types.isA("BreadcrumbList") {
 			return true
 		}
-		if e := p.table.entity(it.term); e != graph.None && e != self && !p.full.Entities[e].Hub && !it.types.isA("WebPage") &&
+		if e := p.table.entity(it.term); e != graph.None && e != self && !p.full.Entities[e].Hub && !it.types.isPage &&
 			(it.holder == nil || !it.holder.property.takesAgent && it.heldBy() != "item") {
 			return true
 		}
 	}
 	return slices.ContainsFunc(m.statements, func(s statement) bool {
 		name := s.property.name
-		return s.item.types.isA("WebPage") && (name == "about" || name == "mentions" || name == "mainEntity")
+		return s.item.types.isPage && (name == "about" || name == "mentions" || name == "mainEntity")
 	})
 }
 
@@ -117,7 +118,7 @@ func findMissingRelations(p *pass) {
 	}
 	for i := range p.pages {
 		c, document, from := &p.pages[i], int32(i), g.Subjects[i]
-		if from == graph.None || g.Entities[from].Hub || len(c.References) == 0 || !p.isReadInFull(document) {
+		if from == graph.None || g.Entities[from].Hub || c.IsHome || len(c.References) == 0 || !p.isReadInFull(document) {
 			continue
 		}
 		at := ownSource(&g.Entities[from])
@@ -127,29 +128,31 @@ func findMissingRelations(p *pass) {
 				stated[statedOn{document, to}] || g.Between(from, to) >= 0 {
 				continue
 			}
-			p.report(fault{key: g.Entities[from].Type(), at: at}, func() Occurrence {
-				target, subject := &p.pages[reference.To], &g.Entities[from]
-				return p.locate(at, sentence("the text of %s refers to %s (%s), and its markup does not: %s", entityCalled(subject),
-					quote(target.Subject), target.URL, quote(around(&c.Passages[reference.Passage], p.index, reference.To))), subject.Type())
+			// A name in a sentence may mean something else; a link cannot.
+			passage := &c.Passages[reference.Passage]
+			link := slices.IndexFunc(passage.Links, func(link page.Link) bool { return p.index.Find(link.URL) == reference.To })
+			if link < 0 {
+				continue
+			}
+			subject := &g.Entities[from]
+			p.report(fault{key: shapeOf(subject.Type()), at: at}, func() Occurrence {
+				return p.locate(at, sentence("the text of %s links to %s, and its markup does not: %s", entityCalled(subject),
+					p.pages[reference.To].URL, quote(leadingUpTo(passage.Text, passage.Links[link].Start))), subject.Type())
 			})
 		}
 	}
 }
 
-// around returns a passage from shortly before its link to a page.
-func around(passage *page.Passage, index *graph.Pages, to int32) string {
+// leadingUpTo returns a text from a few words before an offset.
+func leadingUpTo(text string, offset int) string {
 	const lead = 30
-	for _, link := range passage.Links {
-		if index.Find(link.URL) == to && link.Start > lead {
-			for start := link.Start - lead; start < link.Start; start++ {
-				if passage.Text[start] == ' ' {
-					return "…" + passage.Text[start+1:]
-				}
-			}
-			return "…" + passage.Text[link.Start:]
-		}
+	if offset <= lead {
+		return text
 	}
-	return passage.Text
+	if space := strings.IndexByte(text[offset-lead:offset], ' '); space >= 0 {
+		offset += space + 1 - lead
+	}
+	return "…" + text[offset:]
 }
 
 func findMissingFAQ(p *pass, m *markup) {

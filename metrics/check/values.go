@@ -90,7 +90,7 @@ var (
 	numberFormat   = &format{"a plain number, such as 1250.50, with no symbol or comma", isNumber}
 	ratingFormat   = &format{"a rating such as 4.5, 9/10 or 90%", matching(`^-?\d*\.?\d+\s*(%|/\s*\d+(\.\d+)?)?$`)}
 	currencyFormat = &format{"a currency code, such as EUR", matching(`^[A-Za-z]{3,4}$`)}
-	hoursFormat    = &format{"in schema.org's notation, such as Mo-Fr 09:00-17:00", matching(`(?i)\b(Mo|Tu|We|Th|Fr|Sa|Su)|^[\d\s:,/-]+$`)}
+	hoursFormat    = &format{"in schema.org's notation, such as Mo-Fr 09:00-17:00", matching(`(?i)\b((Mo|Tu|We|Th|Fr|Sa|Su)\b|Mon|Tue|Wed|Thu|Fri|Sat|Sun)|^[\d\s:,/-]+$`)}
 )
 
 func formatOf(p *property) *format {
@@ -154,19 +154,19 @@ func findMalformedValue(p *pass, s *statement) {
 	if s.value.Kind == rdf.Blank || s.target != nil || text == "" || !s.property.inSchema {
 		return
 	}
-	if complaint := complaintAbout(s, text); complaint != "" {
+	if complaint := p.complaintAbout(s, text); complaint != "" {
 		p.report(fault{key: s.item.owner().types.label + " " + s.property.name, at: s.at}, func() Occurrence {
 			return p.describe(s, "the %s of %s is %s, which %s.", s.property.name, s.item.called(), quote(jsonld.DisplayTerm(s.value)), complaint)
 		})
 	}
 }
 
-func complaintAbout(s *statement, text string) string {
+func (p *pass) complaintAbout(s *statement, text string) string {
 	format := s.property.format
 	switch {
 	case isPlaceholder(text, s.property.name):
 		return "looks like a template's placeholder"
-	case s.value.Kind == rdf.IRI && s.property.name == "sameAs" && lacksScheme(text):
+	case s.value.Kind == rdf.IRI && p.lacksScheme(s):
 		return "is how a consumer reads an address that lacks its https://"
 	case format == nil || s.value.Kind == rdf.IRI && !strings.HasPrefix(text, rdf.Schema):
 	case !format.fits(text) && (format != ratingFormat || !isNumber(text)):
@@ -186,11 +186,15 @@ func isPlaceholder(text, property string) bool {
 		strings.HasPrefix(text, "{{") && strings.Index(text, "}}") == len(text)-2
 }
 
-// lacksScheme reports whether an address such as www.example.org/me was resolved against its page.
-func lacksScheme(address string) bool {
-	_, rest, _ := strings.Cut(address, "://")
-	_, path, _ := strings.Cut(rest, "/")
-	return !strings.Contains(path, "://") && (strings.HasPrefix(path, "www.") || strings.Contains(path, "/www.")) && strings.Count(path[strings.Index(path, "www."):], "/") > 0
+// lacksScheme reports whether an address was written like www.example.org/me,
+// and so resolved against its page.
+func (p *pass) lacksScheme(s *statement) bool {
+	if s.property.name != "sameAs" && s.property.name != "url" {
+		return false
+	}
+	base := p.Dataset.Documents[s.at.Document].Page.Base
+	rest, resolved := strings.CutPrefix(s.value.Value, base[:strings.LastIndexByte(base, '/')+1])
+	return resolved && strings.HasPrefix(rest, "www.")
 }
 
 func offScale(rating *item, text string) string {
