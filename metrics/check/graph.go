@@ -17,7 +17,7 @@ var graphChecks = []Check{{
 }, {
 	ID: "hub-reliance", Category: ofStructure, Severity: Warning,
 	Pass: "Entities are linked by more than the site's hubs", Fail: "An entity is linked only to a hub",
-	When:    "All of an entity's links go to hubs: the site's own organisation or person, or a thing that over half of the pages repeat.",
+	When:    "All links of a page's subject go to hubs: the site's own organisation or person, or a thing that over half of the pages repeat. In a source without pages, any entity counts, except a FAQ's question.",
 	Why:     "Everything links to the publisher, so that link does not show a walk where to go next.",
 	Advice:  "Link it to the topics, products, people and pages that it is really related to.",
 	applies: hasGraph, site: findHubReliance,
@@ -31,7 +31,7 @@ var graphChecks = []Check{{
 }, {
 	ID: "dead-end", Category: ofStructure, Severity: Note,
 	Pass: "A walk can go on from every page's subject", Fail: "A page's subject is a dead end",
-	When:    "With hubs taken out, a page's subject has one neighbour. In a source without pages, any entity counts, except a FAQ's question.",
+	When:    "With hubs taken out, a page's subject has one neighbour. In a source without pages, the same entities count as for `hub-reliance`.",
 	Why:     "A walk that arrives can only go back, so no question that needs a further step passes through it.",
 	Advice:  "Link it to a second related thing, where there truly is one.",
 	applies: hasGraph, site: findDeadEnds,
@@ -71,7 +71,7 @@ func findIsolated(p *pass) {
 func findHubReliance(p *pass) {
 	p.reportMembers(
 		func(e graph.EntityID) bool {
-			return p.shape.Degree(e) == 0 && len(p.Graph.Edges(e)) > 0 && !p.Graph.Entities[e].IsA("Question")
+			return p.shape.Degree(e) == 0 && len(p.Graph.Edges(e)) > 0 && p.standsAlone(e)
 		},
 		func(e graph.EntityID) string {
 			var hubs []string

@@ -61,7 +61,7 @@ func findNoMarkup(p *pass, m *markup) {
 
 func findNoSubject(p *pass, m *markup) {
 	c := p.contentOf(m)
-	if c == nil || c.IsHome || len(m.items) == 0 {
+	if c == nil || c.IsHome || c.Summary == "" || len(m.items) == 0 {
 		return
 	}
 	e := p.full.Subjects[m.document]

@@ -30,7 +30,7 @@ func readSite(t testing.TB, site testenv.Site) *snapshot.Snapshot {
 func TestRealSites(t *testing.T) {
 	// The occurrences of every error, and of each warning about validity, as counted in the pages' JSON.
 	want := map[string][]string{
-		"curtismethod":            {"invalid-json 1", "empty-value 135", "escaped-text 208", "required-property 4"},
+		"curtismethod":            {"invalid-json 1", "empty-value 135", "escaped-text 208", "malformed-value 39", "required-property 4"},
 		"interpretive-governance": {"wrong-domain 132", "required-property 2"},
 		"nagoya-bites":            {"invalid-json 1", "malformed-value 246", "required-property 129", "unknown-term 116"},
 		"purecane":                {"invalid-json 168", "empty-value 516", "wrong-range 44"},

@@ -7,6 +7,7 @@ import (
 
 	"kgaudit/crawl/page"
 	"kgaudit/crawl/snapshot"
+	"kgaudit/explore"
 )
 
 // A trigger is a site, and what one check must say of it.
@@ -16,6 +17,8 @@ type trigger struct {
 	want string
 	site files
 	edit func(*snapshot.Snapshot)
+	// wordLift holds the members of the one entity in the site's WordLift graph.
+	wordLift string
 }
 
 func one(check, want, members string) trigger {
@@ -27,7 +30,7 @@ func two(check, want, a, b string) trigger {
 }
 
 func edited(check, want string, edit func(*snapshot.Snapshot)) trigger {
-	return trigger{check, want, files{"/a": prose("Alder")}, edit}
+	return trigger{check: check, want: want, site: files{"/a": prose("Alder")}, edit: edit}
 }
 
 func visiting(visit snapshot.Visit) func(*snapshot.Snapshot) {
@@ -104,7 +107,7 @@ var triggers = []trigger{
 	one("escaped-text", "escaped HTML", `'@type':'Book','description':'&lt;p&gt;Tides&lt;/p&gt;'`),
 	one("escaped-text", "", `'@type':'JobPosting','name':'Cod &amp; Chips','description':'&lt;p&gt;Fry&lt;/p&gt;'`),
 	one("required-property", "no image", `'@type':'Recipe','name':'Rye Loaf'`),
-	one("required-property", "", `'@graph':[{'@type':'Article','mentions':{'@id':'~/#loaf'}},{'@type':'Recipe','@id':'~/#loaf','name':'Rye Loaf'}]`),
+	one("required-property", "", `'@graph':[{'@type':'Article','headline':'Bread','url':'~/a','mentions':{'@id':'~/#loaf'}},{'@type':'Recipe','@id':'~/#loaf','name':'Rye Loaf'}]`),
 	two("required-property", "", ld(`'@type':'Recipe','@id':'#it','name':'Rye Loaf'`)+ld(`'@id':'#it','image':'/loaf.jpg'`), ""),
 
 	two("missing-id", "on 2 pages", ld(`'@type':'Article','@id':'#it','author':{'@type':'Person','name':'Ann'}`), ld(`'@type':'Book','@id':'#it','author':{'@type':'Person','name':'Ann'}`)),
@@ -170,6 +173,9 @@ var triggers = []trigger{
 	edited("one-page", "one page", func(s *snapshot.Snapshot) { s.Kind, s.Notes = snapshot.Site, []string{"Only one page was read."} }),
 	edited("not-checked", "429", visiting(snapshot.Visit{Outcome: snapshot.Refused, Detail: "429"})),
 	edited("not-checked", "Microdata", func(s *snapshot.Snapshot) { s.Pages[0].Unread = "Its Microdata was not read." }),
+	{check: "only-in-wordlift", want: "“Shoals”", site: files{"/a": ld(bookByAnn)}, wordLift: `'@type':'Book','name':'Shoals'`},
+	{check: "not-in-wordlift", want: "“Tides”", site: files{"/a": ld(bookByAnn)}, wordLift: `'@type':'Book','name':'Shoals'`},
+	{check: "not-in-wordlift", site: files{"/a": ld(bookByAnn)}, wordLift: `'@type':'Book','name':'TIDES'`},
 }
 
 func addRenderedBlock(s *snapshot.Snapshot) {
@@ -184,7 +190,11 @@ func TestTriggers(t *testing.T) {
 			if test.edit != nil {
 				test.edit(snap)
 			}
-			findings, _, _ := runOn(snap, Options{})
+			var options Options
+			if test.wordLift != "" {
+				options.WordLift = explore.Open(snapshotOf(origin, files{"/a": ld(test.wordLift)})).Graph
+			}
+			findings, _, _ := runOn(snap, options)
 			findings = only(findings, test.check)
 			if test.want == "" && len(findings) > 0 || test.want != "" && (len(findings) != 1 || !strings.Contains(findings[0].Message, test.want)) {
 				t.Errorf("want %q of %v\ngot %+v", test.want, test.site, findings)

@@ -154,20 +154,24 @@ func findMalformedValue(p *pass, s *statement) {
 	if s.value.Kind == rdf.Blank || s.target != nil || text == "" || !s.property.inSchema {
 		return
 	}
-	if complaint := p.complaintAbout(s, text); complaint != "" {
+	complaint := complaintAbout(s, text)
+	if written := p.withoutScheme(s); written != "" {
+		text, complaint = written, "lacks its https:// and so is read as a path on this site"
+	} else if complaint != "" {
+		text = jsonld.DisplayTerm(s.value)
+	}
+	if complaint != "" {
 		p.report(fault{key: s.item.owner().types.label + " " + s.property.name, at: s.at}, func() Occurrence {
-			return p.describe(s, "the %s of %s is %s, which %s.", s.property.name, s.item.called(), quote(jsonld.DisplayTerm(s.value)), complaint)
+			return p.describe(s, "the %s of %s is %s, which %s.", s.property.name, s.item.called(), quote(text), complaint)
 		})
 	}
 }
 
-func (p *pass) complaintAbout(s *statement, text string) string {
+func complaintAbout(s *statement, text string) string {
 	format := s.property.format
 	switch {
 	case isPlaceholder(text, s.property.name):
 		return "looks like a template's placeholder"
-	case s.value.Kind == rdf.IRI && p.lacksScheme(s):
-		return "is how a consumer reads an address that lacks its https://"
 	case format == nil || s.value.Kind == rdf.IRI && !strings.HasPrefix(text, rdf.Schema):
 	case !format.fits(text) && (format != ratingFormat || !isNumber(text)):
 		return "is not " + format.wanted
@@ -186,15 +190,17 @@ func isPlaceholder(text, property string) bool {
 		strings.HasPrefix(text, "{{") && strings.Index(text, "}}") == len(text)-2
 }
 
-// lacksScheme reports whether an address was written like www.example.org/me,
-// and so resolved against its page.
-func (p *pass) lacksScheme(s *statement) bool {
-	if s.property.name != "sameAs" && s.property.name != "url" {
-		return false
+// withoutScheme returns an address as it was written, if that was like
+// www.example.org/me and so it resolved against its page.
+func (p *pass) withoutScheme(s *statement) string {
+	if s.value.Kind != rdf.IRI || s.property.name != "sameAs" && s.property.name != "url" {
+		return ""
 	}
 	base := p.Dataset.Documents[s.at.Document].Page.Base
-	rest, resolved := strings.CutPrefix(s.value.Value, base[:strings.LastIndexByte(base, '/')+1])
-	return resolved && strings.HasPrefix(rest, "www.")
+	if written, resolved := strings.CutPrefix(s.value.Value, base[:strings.LastIndexByte(base, '/')+1]); resolved && strings.HasPrefix(written, "www.") {
+		return written
+	}
+	return ""
 }
 
 func offScale(rating *item, text string) string {

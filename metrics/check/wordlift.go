@@ -73,9 +73,7 @@ func findNotInWordLift(p *pass) {
 	for e := range p.full.Entities {
 		// A page that is only a WebPage is nothing that a knowledge graph need hold.
 		if entity := &p.full.Entities[e]; !inWordLift(entity) && !entity.IsA("WebPage") {
-			p.report(fault{at: ownSource(entity), value: entity.Name, quoted: true}, func() Occurrence {
-				return Occurrence{Message: fmt.Sprintf("The markup has the %s %s, and the WordLift graph does not.", entity.Type(), quote(entity.Name))}
-			})
+			p.reportEntity(fault{at: ownSource(entity)}, entity, func() string { return "is in the markup, and not in the WordLift graph." })
 		}
 	}
 }
