@@ -76,18 +76,25 @@ func newFindingSet(r *metrics.Result, room int) findingSet {
 	return set
 }
 
-// Examples lists a finding's occurrences, without repeating what the one before says.
+// Examples shows a finding's first occurrence and folds the others away. None
+// repeats what has just been said.
 func (*failedCheck) Examples(f check.Finding) template.HTML {
 	var html strings.Builder
 	for i, o := range f.Examples {
-		html.WriteString("<li>" + string(pageLink(cmp.Or(o.Page, o.File))) + " <small>" + place(o) + "</small>")
-		if o.Message != "" && o.Message != f.Message {
+		if i == 1 {
+			html.WriteString("<details><summary>" + plural(len(f.Examples)-1, "more example") + "</summary>")
+		}
+		html.WriteString(`<div class="occurrence">` + string(pageLink(cmp.Or(o.Page, o.File))) + " <small>" + place(o) + "</small>")
+		if !strings.HasPrefix(f.Message, o.Message) {
 			html.WriteString("<p>" + escape(400, o.Message) + "</p>")
 		}
 		if o.Excerpt != "" && (i == 0 || o.Excerpt != f.Examples[i-1].Excerpt) {
 			html.WriteString("<pre>" + escape(400, o.Excerpt) + "</pre>")
 		}
-		html.WriteString("</li>")
+		html.WriteString("</div>")
+	}
+	if len(f.Examples) > 1 {
+		html.WriteString("</details>")
 	}
 	return template.HTML(html.String())
 }

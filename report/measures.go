@@ -102,7 +102,7 @@ func connectivity(m *metrics.Metrics) measure {
 		inLargest = 0
 	}
 	groups.add("Largest group", "of two or more", countBar(inLargest))
-	groups.add("Islands", "smaller groups", countBar(m.Connectivity.N-inLargest-m.Isolated).toned(fair))
+	groups.add("On islands", "smaller groups", countBar(m.Connectivity.N-inLargest-m.Isolated).toned(fair))
 	groups.add("Isolated", "on their own", countBar(m.Isolated).toned(poor))
 	degrees := &chart{Title: "How many neighbours does an entity have?", Columns: true, Note: "Entities, by their number of neighbours other than hubs."}
 	degrees.addCounts(m.Degrees)
