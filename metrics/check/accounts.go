@@ -51,7 +51,7 @@ func (p *pass) compareAccounts(m *markup, wantShared bool) {
 			continue
 		}
 		s := it.find(singular[j])
-		p.report(fault{key: shapeOf(it.types.first()), at: s.at}, func() Occurrence {
+		p.report(fault{key: it.types.shape, at: s.at}, func() Occurrence {
 			whose := "the id " + p.Dataset.Terms.Term(it.term).Value
 			if p.Dataset.Terms.Term(it.term).Kind == rdf.Blank {
 				whose = "the " + it.types.label + " that stands for the site's owner"
@@ -109,7 +109,7 @@ func (p *pass) findMergedItems(it *item) {
 	first := it.find("name")
 	for i := range it.statements {
 		if s := &it.statements[i]; first != nil && s.property == first.property && s.value.Language == first.value.Language && differ(s.value.Value, first.value.Value) {
-			p.report(fault{key: it.types.label, at: s.at}, func() Occurrence {
+			p.report(fault{key: it.types.shape, at: s.at}, func() Occurrence {
 				return p.describe(s, "the id %s has the types %s, and the names %s and %s.", p.Dataset.Terms.Term(it.term).Value,
 					listOf(types, len(types)), quote(first.value.Value), quote(s.value.Value))
 			})

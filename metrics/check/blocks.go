@@ -89,7 +89,7 @@ func brokenBlocks(kinds ...jsonld.ProblemKind) func(*pass, *markup) {
 			source := m.Page.Blocks[at.Block]
 			offset := offsetOf(source, problem)
 			kind := typeAround(source.Text, offset)
-			key := string(problem.Kind) + " " + kind
+			key := string(problem.Kind) + " " + shapeOf(kind)
 			// What stands around the items is the work of a layout, whatever their types.
 			switch problem.Kind {
 			case jsonld.Wrapper:

@@ -6,7 +6,6 @@ import (
 
 	"kgaudit/jsonld"
 	"kgaudit/jsonld/graph"
-	"kgaudit/jsonld/vocab"
 )
 
 var idChecks = []Check{{
@@ -73,15 +72,6 @@ func (p *pass) reportEntity(f fault, entity *graph.Entity, rest func() string) {
 	})
 }
 
-// shapeOf is the type by which the findings of entities are told apart. The
-// kinds of page are one shape, as one plugin writes them all.
-func shapeOf(kind string) string {
-	if vocab.IsA(kind, "WebPage") {
-		return "WebPage"
-	}
-	return kind
-}
-
 func findMissingIDs(p *pass) {
 	var shared []*graph.Entity
 	for e := range p.full.Entities {
@@ -90,7 +80,7 @@ func findMissingIDs(p *pass) {
 		case len(entity.Sources) > 1 && (entity.Page == graph.NoPage || entity.Hub || !entity.IsA("CreativeWork") && len(entity.Sources) > 3):
 			shared = append(shared, entity)
 		case entity.Page != graph.NoPage:
-			f := fault{key: entity.Type(), at: ownSource(entity), severity: Note}
+			f := fault{key: shapeOf(entity.Types...), at: ownSource(entity), severity: Note}
 			p.reportEntity(f, entity, func() string { return "is a page's subject and has no @id." })
 		}
 	}
@@ -135,7 +125,7 @@ func findSplitIDs(p *pass) {
 			first[key] = entity
 		} else if !slices.ContainsFunc(distinguishing, func(path string) bool { return differ(factOf(entity, path), factOf(other, path)) }) {
 			at := ownSource(entity)
-			p.report(fault{key: entity.Type(), at: at, value: entity.Name, quoted: true}, func() Occurrence {
+			p.report(fault{key: shapeOf(entity.Types...), at: at, value: entity.Name, quoted: true}, func() Occurrence {
 				message := sentence("%s is %s here and %s elsewhere, and is likely one thing.", entityCalled(entity), entity.IRI, other.IRI)
 				return p.locate(at, message, entity.Type(), entity.IRI)
 			})

@@ -135,7 +135,7 @@ func findMissingRelations(p *pass) {
 				continue
 			}
 			subject := &g.Entities[from]
-			p.report(fault{key: shapeOf(subject.Type()), at: at}, func() Occurrence {
+			p.report(fault{key: shapeOf(subject.Types...), at: at}, func() Occurrence {
 				return p.locate(at, sentence("the text of %s links to %s, and its markup does not: %s", entityCalled(subject),
 					p.pages[reference.To].URL, quote(leadingUpTo(passage.Text, passage.Links[link].Start))), subject.Type())
 			})

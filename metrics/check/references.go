@@ -105,7 +105,7 @@ func findNameForEntity(p *pass, s *statement) {
 	if !s.property.takesAgent || s.value.Kind != rdf.Literal || strings.TrimSpace(text) == "" || strings.Contains(text, "://") {
 		return
 	}
-	p.report(fault{key: s.item.owner().types.label + " " + s.property.name, at: s.at, value: text, quoted: true}, func() Occurrence {
+	p.report(fault{key: s.item.owner().types.shape + " " + s.property.name, at: s.at, value: text, quoted: true}, func() Occurrence {
 		return p.describe(s, "the %s of %s is only the text %s.", s.property.name, s.item.called(), quote(text))
 	})
 }

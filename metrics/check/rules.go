@@ -63,7 +63,7 @@ func findMissingProperties(p *pass, m *markup) {
 
 // isFeatured reports whether a page presents an item, rather than mentions it.
 func (p *pass) isFeatured(it *item) bool {
-	if len(it.statements) == 0 {
+	if len(it.statements) == 0 || it.heldBy() == "mentions" {
 		return false
 	}
 	e := p.table.entity(it.term)
@@ -73,7 +73,7 @@ func (p *pass) isFeatured(it *item) bool {
 	own := p.full.Entities[e].Page
 	isElsewhere := own != graph.NoPage && !p.full.Entities[e].Hub
 	return p.full.Subjects[it.at.Document] == e && (it.root || it.heldBy() == "mainEntity") ||
-		it.root && (it.holder == nil || !isElsewhere && it.heldBy() != "mentions" && it.heldBy() != "about")
+		it.root && (it.holder == nil || !isElsewhere && it.heldBy() != "about")
 }
 
 func unchecked(err error) Occurrence {

@@ -28,7 +28,7 @@ func readSite(t testing.TB, site testenv.Site) *snapshot.Snapshot {
 }
 
 func TestRealSites(t *testing.T) {
-	// The occurrences of every error, and of each warning about validity, as counted in the pages' JSON.
+	// The occurrences of every error, and of each warning about validity, as counted in the JSON of the distinct pages.
 	want := map[string][]string{
 		"curtismethod":            {"invalid-json 1", "empty-value 135", "escaped-text 208", "malformed-value 39", "required-property 4"},
 		"interpretive-governance": {"wrong-domain 132", "required-property 2"},

@@ -89,7 +89,8 @@ func (t *termTable) property(id rdf.ID) *property {
 // A typeSet is all the types of an item. Equal lists share one.
 type typeSet struct {
 	names []string
-	label string
+	// label is for messages, and shape for the keys of findings.
+	label, shape string
 	// known is set when there are types and schema.org defines them all.
 	known bool
 	// unknown and retired hold the names that claim to be schema.org's and are not, or no longer.
@@ -127,11 +128,27 @@ const maxTypes = 32
 
 func newTypeSet(names []string) *typeSet {
 	s := &typeSet{names: names, with: map[rdf.ID]*typeSet{}, has: map[*property]bool{}, suits: map[*property]bool{}}
-	s.label = cmp.Or(strings.Join(names, "/"), "item")
+	s.label, s.shape = cmp.Or(strings.Join(names, "/"), "item"), shapeOf(names...)
 	s.known = len(names) > 0 && len(names) < maxTypes && !slices.ContainsFunc(names, func(name string) bool { return !vocab.IsType(name) })
 	s.isRole, s.isAgent, s.isPage = s.isA("Role"), s.isA("Person", "Organization", "Brand"), s.isA("WebPage")
 	s.isPart = len(names) == 0 || s.isRole || s.isA("StructuredValue", "Offer", "Rating", "ListItem", "ImageObject", "Answer", "Action", "EntryPoint", "Audience")
 	return s
+}
+
+// shapeOf names the markup shape that a list of types stands for. The kinds of
+// page are one shape, as one plugin writes them all. Types from outside
+// schema.org are left out, as a template may make one up for every page.
+func shapeOf(types ...string) string {
+	var names []string
+	for _, name := range types {
+		if vocab.IsA(name, "WebPage") {
+			names = append(names, "WebPage")
+		} else if vocab.IsType(name) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return strings.Join(slices.Compact(names), "/")
 }
 
 func (s *typeSet) isA(ancestors ...string) bool {

@@ -50,7 +50,7 @@ func findUnknownTerms(p *pass, m *markup) {
 		it := &m.items[i]
 		for _, name := range it.types.unknown {
 			if !mayDefineTerms(m.Blocks[it.at.Block]) {
-				p.report(fault{key: name, at: it.at}, func() Occurrence {
+				p.report(fault{at: it.at, value: name, quoted: true}, func() Occurrence {
 					return p.locate(it.at, sentence("schema.org has no type %s.%s", quote(name), suggest(name, vocab.IsType)), name)
 				})
 			}
@@ -59,7 +59,7 @@ func findUnknownTerms(p *pass, m *markup) {
 	for i := range m.statements {
 		if s := &m.statements[i]; s.property.unknown && !mayDefineTerms(m.Blocks[s.at.Block]) {
 			name := s.property.name
-			p.report(fault{key: "on " + s.item.types.label, at: s.at, value: name, quoted: true}, func() Occurrence {
+			p.report(fault{key: "on " + s.item.types.shape, at: s.at, value: name, quoted: true}, func() Occurrence {
 				return p.describe(s, "schema.org has no property %s, used on %s.%s", quote(name), s.item.called(), suggest(name, vocab.IsProperty))
 			})
 		}
@@ -103,7 +103,7 @@ func findWrongDomain(p *pass, s *statement) {
 	if e := p.table.entity(s.item.term); e != graph.None && p.full.Entities[e].HasID() && slices.ContainsFunc(property.domain, p.full.Entities[e].IsA) {
 		return
 	}
-	p.report(fault{key: types.label, at: s.at, value: property.name}, func() Occurrence {
+	p.report(fault{key: types.shape, at: s.at, value: property.name}, func() Occurrence {
 		return p.describe(s, "%s has %s, which schema.org defines only for %s.", s.item.called(), property.name, listOf(property.domain, 4))
 	})
 }
@@ -117,7 +117,7 @@ func findWrongRange(p *pass, s *statement) {
 	if !types.known || types.isRole || types.isAmong(types.suits, property, property.expects) {
 		return
 	}
-	p.report(fault{key: property.name + " " + types.label, at: s.at}, func() Occurrence {
+	p.report(fault{key: property.name + " " + types.shape, at: s.at}, func() Occurrence {
 		return p.describe(s, "the %s of %s has the type %s, where schema.org expects %s.", property.name, s.item.called(), types.label, strings.Join(property.expects, " or "))
 	})
 }

@@ -161,11 +161,14 @@ func findMalformedValue(p *pass, s *statement) {
 		text = jsonld.DisplayTerm(s.value)
 	}
 	if complaint != "" {
-		p.report(fault{key: s.item.owner().types.label + " " + s.property.name, at: s.at}, func() Occurrence {
+		p.report(fault{key: s.item.owner().types.shape + " " + s.property.name, at: s.at}, func() Occurrence {
 			return p.describe(s, "the %s of %s is %s, which %s.", s.property.name, s.item.called(), quote(text), complaint)
 		})
 	}
 }
+
+// maxRatingSize keeps an item with thousands of ratingValues from being searched for each.
+const maxRatingSize = 100
 
 func complaintAbout(s *statement, text string) string {
 	format := s.property.format
@@ -175,7 +178,7 @@ func complaintAbout(s *statement, text string) string {
 	case format == nil || s.value.Kind == rdf.IRI && !strings.HasPrefix(text, rdf.Schema):
 	case !format.fits(text) && (format != ratingFormat || !isNumber(text)):
 		return "is not " + format.wanted
-	case format == ratingFormat:
+	case format == ratingFormat && len(s.item.statements) < maxRatingSize:
 		return offScale(s.item, text)
 	}
 	return ""
