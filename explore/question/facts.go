@@ -157,57 +157,25 @@ func shownSort(p *content.Page) *Sort {
 	}
 	kind := strings.ToLower(p.Meta["og:type"])
 	switch {
-	case strings.Contains(kind, "product") || p.Meta["product:price:amount"] != "" || p.Meta["og:price:amount"] != "" ||
+	case strings.Contains(kind, "product") && kind != "product.group" || p.Meta["product:price:amount"] != "" || p.Meta["og:price:amount"] != "" ||
 		strings.HasSuffix(p.Section, "/products/*") && shows(p, "offers.price") || strings.HasSuffix(p.Section, "/product/*"):
 		return named("Product")
 	case strings.HasPrefix(kind, "restaurant"):
 		return named("FoodEstablishment")
 	case kind == "business.business":
 		return named("LocalBusiness")
-	case len(Ingredients(p)) > 0:
+	case len(p.Ingredients()) > 0:
 		return named("Recipe")
 	}
 	return nil
 }
-
-// Ingredients returns the page's one list of measured ingredients, if it has one.
-func Ingredients(p *content.Page) []string {
-	var found []string
-	for i, passage := range p.Passages {
-		if len(passage.Text) > 24 || !slices.Contains(ingredientHeadings, strings.ToLower(strings.TrimRight(passage.Text, ": "))) {
-			continue
-		}
-		var items []string
-		measured := 0
-		for _, item := range p.Passages[i+1:] {
-			if item.Role != page.ListItem {
-				if len(items) > 0 || item.Role.IsHeading() || len(item.Text) > 60 {
-					break
-				}
-				continue
-			}
-			if items = append(items, item.Text); strings.ContainsAny(item.Text, "0123456789½¼¾⅓⅔") {
-				measured++
-			}
-		}
-		if len(items) >= 2 && 2*measured >= len(items) && !slices.Equal(items, found) {
-			if found != nil {
-				return nil
-			}
-			found = items
-		}
-	}
-	return found
-}
-
-var ingredientHeadings = []string{"ingredients", "ingrédients", "ingredientes", "ingredienti", "zutaten", "材料", "what you need", "you will need"}
 
 // shows reports whether the page seems to state the fact to a reader.
 func shows(p *content.Page, property string) bool {
 	switch {
 	case facts[property].cue == nil:
 		return false
-	case property == "author" && p.Meta["author"] != "", property == "datePublished" && p.Meta["article:published_time"] != "":
+	case property == "author" && (p.Meta["author"] != "" || p.Byline() != ""), property == "datePublished" && p.Published() != "":
 		return true
 	}
 	// Such facts stand in short lines; a year in a paragraph dates nothing.
