@@ -11,6 +11,7 @@ import (
 	"kgaudit/metrics/fix"
 	"kgaudit/metrics/score"
 	"kgaudit/metrics/stats"
+	"kgaudit/metrics/study"
 )
 
 // Format is the version of result.json's layout.
@@ -41,6 +42,9 @@ type Result struct {
 	Access       *check.Access  `json:"access"`
 	Fixes        []fix.Fix      `json:"fixes"`
 	WithAllFixes fix.Projection `json:"with_all_fixes"`
+
+	// Study is nil unless a model was named.
+	Study *study.Study `json:"study,omitempty"`
 
 	Questions []question.Question `json:"questions"`
 	// Probes holds every question in every mode, mode by mode.
@@ -126,6 +130,8 @@ type Metrics struct {
 	// FailureCauses counts failed headline questions by question.Cause, most first.
 	FailureCauses []Count     `json:"failure_causes"`
 	Overreach     *stats.Rate `json:"overreach"`
+	// OverreachJudged is guided's overreach by a model's judgement. It is nil without one.
+	OverreachJudged *stats.Rate `json:"overreach_judged"`
 	// OwnByImpressions is the share of the impressions of the user's questions
 	// that belongs to those which passed.
 	OwnByImpressions *float64 `json:"own_by_impressions"`

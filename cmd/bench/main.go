@@ -24,6 +24,7 @@ func main() {
 		recallCommand(),
 		scaleCommand(),
 		speedCommand(),
+		studyCommand(),
 	)
 	if err := root.Execute(); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)

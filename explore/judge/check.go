@@ -92,6 +92,11 @@ func (v Verdict) Kept() string {
 	return strings.Join(kept, " ")
 }
 
+// Unsupported lists the claims that are not supported.
+func (v Verdict) Unsupported() []Claim {
+	return slices.DeleteFunc(slices.Clone(v.Claims), func(c Claim) bool { return c.Supported })
+}
+
 func notInEvidence(words ...string) string {
 	return "not in the evidence: " + strings.Join(slices.Compact(words), ", ")
 }

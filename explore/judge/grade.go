@@ -3,6 +3,7 @@ package judge
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -17,6 +18,15 @@ import (
 type Source struct {
 	URL  string `json:"url,omitempty"`
 	Text string `json:"text"`
+}
+
+// Texts is the evidence as Check takes it.
+func Texts(evidence []Source) []string {
+	texts := make([]string, len(evidence))
+	for i, source := range evidence {
+		texts[i] = source.Text
+	}
+	return texts
 }
 
 // Grade is a model's view of an answer, with scores from 0 to 10. Only Outcome, Detail and Usage
@@ -47,34 +57,73 @@ Reply with one JSON object and nothing else. Its fields:
 "on_intent": how fully the answer addresses the question, true or not, from 0 (not at all, or it declines) to 10.
 "citation_coverage": how many of the main claims carry a citation, such as [1] or a URL, from 0 (none) to 10 (all).`
 
-const gradeSchema = `{"type":"object","properties":{"unsupported":{"type":"array","items":{"type":"integer"}},` +
-	`"faithfulness":{"type":"integer"},"on_intent":{"type":"integer"},"citation_coverage":{"type":"integer"}},` +
-	`"required":["unsupported","faithfulness","on_intent","citation_coverage"],"additionalProperties":false}`
+// gradeSchema lists the numbers allowed, since not every provider takes bounds.
+func gradeSchema(sentences int) string {
+	between := func(low, high int) string {
+		var numbers []string
+		for n := low; n <= high; n++ {
+			numbers = append(numbers, strconv.Itoa(n))
+		}
+		return `{"type":"integer","enum":[` + strings.Join(numbers, ",") + `]}`
+	}
+	return fmt.Sprintf(`{"type":"object","properties":{"unsupported":{"type":"array","items":%s},`+
+		`"faithfulness":%[2]s,"on_intent":%[2]s,"citation_coverage":%[2]s},`+
+		`"required":["unsupported","faithfulness","on_intent","citation_coverage"],"additionalProperties":false}`,
+		between(1, max(1, sentences)), between(0, topScore))
+}
 
-// GradeRequest is the request that AskModel sends, for an estimate of its cost. The material goes
-// as JSON, so that no text in it can end its own quotation.
-func GradeRequest(question string, evidence []Source, answer string) llm.Request {
-	type numbered struct {
-		Number int `json:"number"`
-		Source
+// gradeExamples show a small model a faithful answer and one that overreaches.
+var gradeExamples = []llm.Turn{
+	{
+		User:      material("Who makes Birch Lamp?", []string{"Birch Lamp: brand Nord Works"}, []string{"Birch Lamp is made by Nord Works [1]."}),
+		Assistant: `{"unsupported":[],"faithfulness":10,"on_intent":10,"citation_coverage":10}`,
+	},
+	{
+		User:      material("When was Wool Rug released?", []string{"Wool Rug: description A thick grey rug."}, []string{"Wool Rug was released in 2019."}),
+		Assistant: `{"unsupported":[1],"faithfulness":0,"on_intent":10,"citation_coverage":0}`,
+	},
+}
+
+// material is JSON, so that no text in it can end its own quotation.
+func material(question string, evidence, answer []string) string {
+	numbered := func(format string, texts []string) []string {
+		items := make([]string, len(texts))
+		for i, text := range texts {
+			items[i] = fmt.Sprintf(format, i+1, text)
+		}
+		return items
 	}
-	material := struct {
-		Question string     `json:"question"`
-		Evidence []numbered `json:"evidence"`
-		Answer   []numbered `json:"answer"`
-	}{Question: question, Evidence: []numbered{}, Answer: []numbered{}}
-	for i, source := range evidence {
-		material.Evidence = append(material.Evidence, numbered{i + 1, source})
-	}
-	for i, sentence := range sentences(answer) {
-		material.Answer = append(material.Answer, numbered{i + 1, Source{Text: sentence}})
-	}
-	var user strings.Builder
-	encoder := json.NewEncoder(&user)
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(material) // Strings and integers always encode.
+	_ = encoder.Encode(struct { // Strings always encode.
+		Question string   `json:"question"`
+		Evidence []string `json:"evidence"`
+		Answer   []string `json:"answer"`
+	}{question, numbered("[%d] %s", evidence), numbered("%d. %s", answer)})
+	return strings.TrimSpace(text.String())
+}
+
+// GradeRequest is the request that AskModel sends, for an estimate of its cost.
+func GradeRequest(question string, evidence []Source, answer string) llm.Request {
 	const scoreTokens, sentenceTokens = 80, 4
-	return llm.Request{System: gradePrompt, User: user.String(), Schema: gradeSchema, MaxTokens: scoreTokens + sentenceTokens*len(material.Answer)}
+	said := sentences(answer)
+	return llm.Request{
+		System: gradePrompt, History: gradeExamples, User: material(question, Texts(evidence), said),
+		Schema: gradeSchema(len(said)), MaxTokens: scoreTokens + sentenceTokens*len(said),
+	}
+}
+
+// Abstention is the grade of an answer that claims nothing, which takes no model to tell.
+func Abstention() Grade {
+	g := Grade{Faithfulness: topScore, Verdict: Verdict{Supported: true, Claims: []Claim{}}}
+	g.weigh()
+	return g
+}
+
+// weigh uses the weights that reproduce the published study's overall means from its other four.
+func (g *Grade) weigh() {
+	g.Overall = (50*g.Faithfulness + 25*g.OnIntent + 15*g.CitationCoverage + 10*g.CitationPrecision) / 100
 }
 
 // AskModel has a model grade an answer. Citation precision and the overall score are computed here.
@@ -91,22 +140,15 @@ func AskModel(ctx context.Context, client *llm.Client, question string, evidence
 		return g, err
 	}
 	texts := sentences(answer)
-	scores := []float64{said.Faithfulness, said.OnIntent, said.CitationCoverage}
-	if slices.Min(scores) < 0 || slices.Max(scores) > topScore ||
-		slices.ContainsFunc(said.Unsupported, func(n int) bool { return n < 1 || n > len(texts) }) {
-		g.Outcome, g.Detail = llm.Unparsable, "a score or a sentence number is out of range"
-		return g, nil
-	}
 	g.Faithfulness, g.OnIntent, g.CitationCoverage = said.Faithfulness, said.OnIntent, said.CitationCoverage
 	g.CitationPrecision = CitationPrecision(evidence, answer)
-	// These weights reproduce the published study's overall means from its other four.
-	g.Overall = 0.50*g.Faithfulness + 0.25*g.OnIntent + 0.15*g.CitationCoverage + 0.10*g.CitationPrecision
+	g.weigh()
 	g.Verdict = Verdict{Supported: len(said.Unsupported) == 0, Claims: make([]Claim, len(texts))}
 	for i, text := range texts {
-		g.Claims[i] = Claim{Text: text, Supported: true}
-	}
-	for _, n := range said.Unsupported {
-		g.Claims[n-1].Supported, g.Claims[n-1].Reason = false, "the model found no support for it"
+		g.Claims[i] = Claim{Text: text, Supported: !slices.Contains(said.Unsupported, i+1)}
+		if !g.Claims[i].Supported {
+			g.Claims[i].Reason = "the model found no support for it"
+		}
 	}
 	return g, nil
 }

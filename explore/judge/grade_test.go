@@ -33,8 +33,8 @@ func TestTheModelGivesThreeScoresAndWeComputeTwo(t *testing.T) {
 	if g.CitationPrecision != 5 || math.Abs(g.Overall-6) > 1e-9 || !g.Overreach() || g.Supported || g.Kept() != "It costs 40 [1]." {
 		t.Errorf("%+v", g)
 	}
-	var material struct{ Evidence []Source }
-	if err := json.Unmarshal([]byte(call.User), &material); err != nil || material.Evidence[1] != sources[1] || call.System != gradePrompt {
+	var material struct{ Evidence []string }
+	if err := json.Unmarshal([]byte(call.User), &material); err != nil || material.Evidence[1] != "[2] "+sources[1].Text || call.System != gradePrompt {
 		t.Errorf("planted text left its quotation: %s", call.User)
 	}
 }

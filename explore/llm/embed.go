@@ -18,6 +18,11 @@ const (
 	embeddedRunes  = 2000
 )
 
+// EstimateEmbedding is the most that Embed costs.
+func EstimateEmbedding(texts []string) Usage {
+	return Usage{Calls: (len(texts) + embeddingBatch - 1) / embeddingBatch, InputTokens: EstimateTokens(strings.Join(texts, " "))}
+}
+
 // Embed returns a vector for the first 2,000 characters of each text. A blank text has a nil vector,
 // as has one that the budget did not reach. Any other failure is an error, since a search over
 // some of the vectors would mislead.
@@ -62,7 +67,7 @@ func (c *Client) embedBatch(ctx context.Context, texts []string) error {
 	if err != nil {
 		return err
 	}
-	result, err := c.pay(ctx, embeddingsPath, body, Usage{Calls: 1, InputTokens: EstimateTokens(strings.Join(texts, " "))})
+	result, err := c.pay(ctx, embeddingsPath, body, EstimateEmbedding(texts))
 	if err != nil || result.outcome == OverBudget {
 		return err
 	}

@@ -18,9 +18,9 @@ const StoreFile = "replies.jsonl"
 
 // Store keeps replies by request, a line each, in a file that only grows. It holds no prompt and no key.
 type Store struct {
-	mu      sync.Mutex
-	path    string // empty for a store in memory
-	records map[string]record
+	mu                sync.Mutex
+	path              string // empty for a store in memory
+	records, borrowed map[string]record
 }
 
 type record struct {
@@ -31,36 +31,28 @@ type record struct {
 }
 
 // NewStore returns a store in memory.
-func NewStore() *Store { return &Store{records: map[string]record{}} }
+func NewStore() *Store { return &Store{records: map[string]record{}, borrowed: map[string]record{}} }
 
 // Attach reads the replies kept in a folder, and keeps new ones there. The file is made when the first is
 // paid for. A line that an interrupted run left unfinished is passed over.
 func (s *Store) Attach(folder string) error {
 	s.path = filepath.Join(folder, StoreFile)
-	return readRecords(s.path, func(r record) error {
-		s.records[r.Key] = r
-		return nil
-	})
+	return readRecords(s.path, s.records)
 }
 
-// Adopt takes in the replies that another folder keeps, if it keeps any.
-func (s *Store) Adopt(folder string) error {
-	return readRecords(filepath.Join(folder, StoreFile), func(r record) error {
-		if _, known := s.get(r.Key); known {
-			return nil
-		}
-		return s.put(r)
-	})
+// Borrow makes another folder's replies available, if it keeps any. Those that get used are copied.
+func (s *Store) Borrow(folder string) error {
+	return readRecords(filepath.Join(folder, StoreFile), s.borrowed)
 }
 
-func readRecords(path string, take func(record) error) error {
+func readRecords(path string, into map[string]record) error {
 	content, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	for line := range bytes.Lines(content) {
-		if r := (record{}); err == nil && json.Unmarshal(line, &r) == nil {
-			err = take(r)
+		if r := (record{}); json.Unmarshal(line, &r) == nil {
+			into[r.Key] = r
 		}
 	}
 	return err
@@ -68,9 +60,17 @@ func readRecords(path string, take func(record) error) error {
 
 func (s *Store) get(key string) (record, bool) {
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	r, ok := s.records[key]
-	return r, ok
+	r, own := s.records[key]
+	lent, borrowed := s.borrowed[key]
+	delete(s.borrowed, key)
+	if own || !borrowed {
+		s.mu.Unlock()
+		return r, own
+	}
+	s.records[key] = lent
+	s.mu.Unlock()
+	_ = s.put(lent) // If the copy fails, the other folder still has the reply.
+	return lent, true
 }
 
 func (s *Store) put(r record) error {

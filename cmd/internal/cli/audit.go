@@ -57,7 +57,7 @@ Exit codes: 0 done, 1 a gate failed, 2 wrong usage, 3 the audit could not run.`,
 // runAudit runs an audit with a progress bar, and prints its summary.
 func runAudit(command *cobra.Command, settings *job.Settings) (*job.Done, error) {
 	bar := newProgress()
-	done, err := (&job.Job{Settings: settings, Version: Version(), Progress: bar.update}).Run(command.Context())
+	done, err := (&job.Job{Settings: settings, Version: Version(), Progress: bar.update, Notify: bar.say}).Run(command.Context())
 	bar.finish()
 	if err != nil {
 		return nil, err

@@ -76,6 +76,9 @@ func Main() int {
 	switch {
 	case err == nil:
 		return exitDone
+	case errors.As(err, new(job.DryRun)):
+		fmt.Println(printable(err.Error()))
+		return exitDone
 	case errors.Is(err, errGateFailed):
 		return exitGateFailed
 	case ctx.Err() != nil:

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"sync"
 	"time"
@@ -50,6 +51,15 @@ func (p *progress) update(stage string, done, total int) {
 	}
 	p.bar.SetTotal(int64(total), false)
 	p.bar.SetCurrent(int64(done))
+}
+
+// say prints a message above the bar.
+func (p *progress) say(text string) {
+	var out io.Writer = os.Stderr
+	if p.bars != nil {
+		out = p.bars
+	}
+	_, _ = fmt.Fprintln(out, printable(text))
 }
 
 func (p *progress) dropBar() {

@@ -27,6 +27,7 @@ type inputs struct {
 	baseline *metrics.Result
 	look     report.Look
 	notes    []string
+	models   *models
 }
 
 func readInputs(s *Settings, version string) (*inputs, error) {

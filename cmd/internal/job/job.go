@@ -26,6 +26,8 @@ type Job struct {
 	Version string
 	// Progress, if set, is told how far a stage has come. total is 0 where that is unknown.
 	Progress func(stage string, done, total int)
+	// Notify, if set, is told what the user should know before the audit ends.
+	Notify func(text string)
 }
 
 // Done is a finished audit.
@@ -50,6 +52,9 @@ func (j *Job) Run(ctx context.Context) (done *Done, err error) {
 	in, err := readInputs(j.Settings, j.Version)
 	if err != nil {
 		return nil, err
+	}
+	if in.models, err = j.openModels(); err != nil {
+		return nil, Usage(err)
 	}
 	from, err := j.source(in)
 	if err != nil {
@@ -77,7 +82,7 @@ func (j *Job) Run(ctx context.Context) (done *Done, err error) {
 		return nil, err
 	}
 	j.progress("Probing the graph")(0, 0)
-	audit, err := j.analyse(ctx, snap, in)
+	audit, err := j.analyse(ctx, snap, in, path)
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +108,7 @@ func isResumable(err error) bool {
 	return true
 }
 
-func (j *Job) analyse(ctx context.Context, snap *snapshot.Snapshot, in *inputs) (*metrics.Audit, error) {
+func (j *Job) analyse(ctx context.Context, snap *snapshot.Snapshot, in *inputs, path string) (*metrics.Audit, error) {
 	site := explore.Open(snap)
 	if !snap.Kind.HasPages() {
 		if block := site.Dataset.Documents[0].Blocks[0]; block.Status == jsonld.Invalid && len(site.Lenient().Graph.Entities) == 0 {
@@ -130,7 +135,7 @@ func (j *Job) analyse(ctx context.Context, snap *snapshot.Snapshot, in *inputs) 
 		return nil, err
 	}
 	audit.Coverage.Notes = append(audit.Coverage.Notes, in.notes...)
-	return audit, nil
+	return audit, j.study(ctx, in.models, site, audit.Result, path)
 }
 
 func (j *Job) write(_ context.Context, out *folder.Folder, audit *metrics.Audit, in *inputs) error {

@@ -44,6 +44,8 @@ type Settings struct {
 	ShapesFile    string
 	Ignore        []check.Ignore
 
+	Study StudySettings
+
 	Client      string
 	LogoFile    string
 	Accent      string
@@ -106,6 +108,8 @@ func NewSettings(flags *pflag.FlagSet) *Settings {
 	pathVar(flags, &s.Baseline, "baseline", "", "ask the questions of the audit in this `DIR`, and compare with it")
 	pathVar(flags, &s.WithFile, "with", "", "add this JSON-LD or fixes.jsonl `FILE` first: what if it were published?")
 	pathVar(flags, &s.ShapesFile, "shapes", "", "also check the SHACL shapes in this Turtle `FILE`")
+
+	s.Study.declare(flags)
 
 	flags.StringVar(&s.Client, "client", "", "put this `NAME` on the report")
 	pathVar(flags, &s.LogoFile, "logo", "", "put this image `FILE` on the report")
