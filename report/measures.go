@@ -11,14 +11,16 @@ import (
 	"kgaudit/metrics/stats"
 )
 
-// measure is one of the four measures.
+// measure is answerability, or one of the four measures that explain it.
 type measure struct {
 	ID, Name string
 	Rate     *stats.Rate
 	// Short finishes the phrase that the rate begins, and Meaning says what it means for this site.
 	Short, Meaning string
-	Figures        []figure
-	Charts         []*chart
+	// IsMean marks a rate that is no count out of N.
+	IsMean  bool
+	Figures []figure
+	Charts  []*chart
 }
 
 // figure is a labelled number, as printed.
@@ -30,7 +32,7 @@ const (
 )
 
 func newMeasures(r *metrics.Result) []measure {
-	return []measure{answerability(r), connectivity(&r.Metrics), deadEnds(r), overreach(r)}
+	return []measure{answerability(r), connectivity(&r.Metrics), deadEnds(r), hopReach(&r.Metrics), overreach(r)}
 }
 
 func guidedMode(r *metrics.Result) *metrics.Mode {
@@ -47,27 +49,6 @@ func answerability(r *metrics.Result) measure {
 	if m.Answerability != nil {
 		out.Meaning = fmt.Sprintf("The walk reached the answer to %s of %s.", number(hits(m.Answerability)), plural(m.Answerability.N, "question"))
 		out.Figures = []figure{{"95% interval", interval(m.Answerability)}, {"Hop budget", number(r.Settings.Hops)}}
-		byHop := &chart{Title: "How many are answered, by hops needed?", Unit: "%", Columns: true, Note: intervalNote}
-		for hops, rate := range m.AnswerabilityByHop {
-			if rate != nil {
-				byHop.add(plural(hops, "hop"), "", rateBar(rate))
-			}
-		}
-		out.Charts = append(out.Charts, byHop)
-	}
-	if last := len(m.HopReach) - 1; last >= 0 && m.HopReach[last] != nil {
-		if widest := m.HopReach[last]; widest.Value == 0 {
-			out.Meaning += " No entity leads to another except through a hub."
-		} else {
-			out.Meaning += fmt.Sprintf(" From the average entity, %s of the others lie within %s.", share(widest), plural(last+1, "hop"))
-		}
-		reach := &chart{Title: "Hop reach: how much of the graph is in range?", Unit: "%", Columns: true, Note: "The mean share of other entities in range, never passing through a hub."}
-		for i, rate := range m.HopReach {
-			b := rateBar(rate)
-			b.Detail = interval(rate)
-			reach.add(plural(i+1, "hop"), "", b)
-		}
-		out.Charts = append(out.Charts, reach)
 	}
 	causes := &chart{Title: "Why do questions go unanswered?"}
 	for _, cause := range m.FailureCauses {
@@ -149,6 +130,34 @@ func stopChart(r *metrics.Result) *chart {
 		}
 	}
 	return c
+}
+
+func hopReach(m *metrics.Metrics) measure {
+	out := measure{ID: "hop-reach", Name: "Hop reach", IsMean: true, Meaning: "Hubs aside, the markup describes fewer than two entities, so there is nothing to reach."}
+	if last := len(m.HopReach) - 1; last >= 0 && m.HopReach[last] != nil {
+		out.Rate, out.Short = m.HopReach[last], "of entities lie within "+plural(last+1, "hop")
+		out.Meaning = fmt.Sprintf("From the average entity, %s of the others lie within %s, without passing through a hub.", share(out.Rate), plural(last+1, "hop"))
+		if out.Rate.Value == 0 {
+			out.Meaning = "No entity leads to another except through a hub."
+		}
+		reach := &chart{Title: "How much of the graph is in range?", Unit: "%", Columns: true, Note: "The mean share of the other entities in range."}
+		for i, rate := range m.HopReach {
+			b := rateBar(rate)
+			b.Detail = interval(rate)
+			reach.add(plural(i+1, "hop"), "", b)
+		}
+		out.Charts = append(out.Charts, reach)
+	}
+	byHop := &chart{Title: "How many questions are answered, by hops needed?", Unit: "%", Columns: true, Note: intervalNote}
+	for hops, rate := range m.AnswerabilityByHop {
+		if rate != nil {
+			byHop.add(plural(hops, "hop"), "", rateBar(rate))
+		}
+	}
+	if len(byHop.Rows) > 0 {
+		out.Charts = append(out.Charts, byHop)
+	}
+	return out
 }
 
 func overreach(r *metrics.Result) measure {

@@ -172,6 +172,9 @@ func formula(s score.Score) string {
 		rate := "0"
 		if part.Rate != nil {
 			rate = fmt.Sprintf("%d/%d", hits(part.Rate), part.Rate.N)
+			if part.Points < part.Weight*part.Rate.Value-0.05 {
+				rate = fmt.Sprintf("%.2f (%s, held down for so few questions)", part.Points/part.Weight, rate)
+			}
 		}
 		terms, total = append(terms, fmt.Sprintf("%g × %s", part.Weight, rate)), total+part.Points
 	}

@@ -36,7 +36,9 @@ func Summary(w io.Writer, r *metrics.Result) error {
 	t.line("")
 	for _, m := range newMeasures(r) {
 		var detail string
-		if m.Rate != nil {
+		if m.Rate != nil && m.IsMean {
+			detail = m.Short
+		} else if m.Rate != nil {
 			detail = m.Short + " (" + strings.TrimSuffix(tally(m.Rate)+"; "+interval(m.Rate), "; ") + ")"
 		}
 		t.line(fmt.Sprintf("  %-13s %4s %s", m.Name, share(m.Rate), detail))

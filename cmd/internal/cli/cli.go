@@ -10,12 +10,12 @@ import (
 	"runtime/debug"
 	"strings"
 	"syscall"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
 	"kgaudit/cmd/internal/folder"
 	"kgaudit/cmd/internal/job"
+	"kgaudit/jsonld/inert"
 )
 
 // The exit codes.
@@ -97,10 +97,9 @@ func Main() int {
 
 // printable keeps a site's text from steering the terminal.
 func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
+	lines := strings.Split(text, "\n")
+	for i := range lines {
+		lines[i] = inert.Line(strings.ReplaceAll(lines[i], "\t", " "))
+	}
+	return strings.Join(lines, "\n")
 }
