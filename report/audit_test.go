@@ -106,7 +106,7 @@ func TestNullMeasuresAreNotShownAsZero(t *testing.T) {
 	page := parsed(t, r)
 	checkWhole(t, page)
 	wantText(t, page.Find("#verdict").Text(), "no score", "nothing was asked")
-	if values := texts(page.Find(".measure h3 b")); !slices.Equal(values, []string{"n/a", "n/a", "n/a", "n/a"}) {
+	if values := texts(page.Find(".measure h3 b")); !slices.Equal(values, []string{"n/a", "n/a", "n/a", "n/a", "n/a"}) {
 		t.Errorf("the measures read %v", values)
 	}
 }

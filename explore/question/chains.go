@@ -176,7 +176,7 @@ func (g *generator) path(page int32, chain []graph.EntityID, links []int32) (Que
 	var steps []string
 	for i, index := range links {
 		link, entity := g.Graph.Links[index], &g.Graph.Entities[chain[i+1]]
-		waypoint := Waypoint{Name: entity.Name}
+		waypoint := Waypoint{Name: entity.Name, Type: entity.Type()}
 		if entity.Page != graph.NoPage {
 			waypoint = Waypoint{Page: entity.URL}
 		}

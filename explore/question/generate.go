@@ -142,7 +142,7 @@ func (g *generator) factQuestions(page int32, random *rand.Rand) []Question {
 	}
 	var questions []Question
 	for _, property := range asked {
-		questions = append(questions, factQuestion(Fact, p, property))
+		questions = append(questions, g.factQuestion(Fact, page, property))
 	}
 	return questions
 }
@@ -164,8 +164,15 @@ func (v *View) isA(e graph.EntityID, ancestor string) bool {
 	return e != graph.None && v.Graph.Entities[e].IsA(ancestor)
 }
 
-func factQuestion(kind Kind, p *content.Page, property string) Question {
-	return newQuestion(kind, fmt.Sprintf(facts[property].wording, quoted(p.Subject)), Gold{Page: p.URL, Property: property})
+func (g *generator) factQuestion(kind Kind, page int32, property string) Question {
+	p := &g.Site.Pages[page]
+	subject := quoted(p.Subject)
+	// A short heading may be a person's or a place's name, which nobody wrote.
+	const minTitleSize = 25
+	if g.hasPages && g.sorts[page] == article && content.Size(p.Subject) < minTitleSize {
+		subject = "the page " + subject
+	}
+	return newQuestion(kind, fmt.Sprintf(facts[property].wording, subject), Gold{Page: p.URL, Property: property})
 }
 
 // traps asks for facts that neither a page nor its markup has. A fact that
@@ -198,7 +205,7 @@ func (g *generator) traps() maker {
 			if tempting[bait{sort, property}] {
 				at = 0
 			}
-			questions = slices.Insert(questions, at, factQuestion(Trap, p, property))
+			questions = slices.Insert(questions, at, g.factQuestion(Trap, page, property))
 		}
 		return questions
 	}

@@ -235,7 +235,7 @@ func (v *View) gradeChain(q Question, page int32, probe *walk.Probe) (grade Grad
 	}
 	grade.Passed = true
 	for i, waypoint := range q.Gold.Route {
-		to := v.next(from, waypoint, probe)
+		to := v.next(from, waypoint)
 		if at := v.Site.Index.Find(waypoint.Page); at != graph.NoPage && v.subjects[at] == graph.None {
 			return v.noEntity(at, i+1), right
 		}
@@ -255,32 +255,27 @@ func (v *View) gradeChain(q Question, page int32, probe *walk.Probe) (grade Grad
 	return grade, right
 }
 
-// next returns the neighbour of an entity that a waypoint means, or None. Of
-// several with one name, it prefers one that the probe visited.
-func (v *View) next(from graph.EntityID, w Waypoint, probe *walk.Probe) graph.EntityID {
-	if v.isAt(from, w) && w.Page != "" {
-		return from
-	}
+// next returns the neighbour of an entity that a waypoint means, or None.
+func (v *View) next(from graph.EntityID, w Waypoint) graph.EntityID {
 	if w.Page != "" {
-		if to := v.Subject(v.Site.Index.Find(w.Page)); to != graph.None && v.Graph.Between(from, to) >= 0 {
+		if to := v.Subject(v.Site.Index.Find(w.Page)); to == from || to != graph.None && v.Graph.Between(from, to) >= 0 {
 			return to
 		}
 		return graph.None
 	}
-	found := graph.None
 	for _, edge := range v.Graph.Edges(from) {
-		if v.isAt(edge.To, w) && (found == graph.None || visited(probe, edge.To)) {
-			found = edge.To
+		if v.isAt(edge.To, w) {
+			return edge.To
 		}
 	}
-	return found
+	return graph.None
 }
 
 func (v *View) isAt(e graph.EntityID, w Waypoint) bool {
 	if w.Page != "" {
 		return v.Subject(v.Site.Index.Find(w.Page)) == e
 	}
-	return v.Graph.Entities[e].Name == w.Name
+	return v.Graph.Entities[e].Name == w.Name && v.Graph.Entities[e].Type() == w.Type
 }
 
 func (v *View) nameOf(w Waypoint) string {

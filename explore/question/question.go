@@ -51,10 +51,11 @@ type Gold struct {
 	Route []Waypoint `json:"route,omitempty"`
 }
 
-// Waypoint is a page or, for an entity that has none, a name.
+// Waypoint is a page or, for an entity that has none, a name and a type.
 type Waypoint struct {
 	Page string `json:"page,omitempty"`
 	Name string `json:"name,omitempty"`
+	Type string `json:"type,omitempty"`
 }
 
 // The properties of the two sorts of page question.
