@@ -29,7 +29,9 @@ entities, and your own rules, see only what a strict consumer gets from the HTML
 
 A finding is one fault in one template, however many pages have it. Templates are told apart by the shape of their markup: a
 malformed price in Product markup and one in Event markup are two findings, while a fault in a publisher block that all pages share is
-one. Each finding names the URL shapes that have it, such as ´/products/*´, with the pages of each, and gives up to %d examples with
+one. Subtypes that one template commonly writes, such as those of LocalBusiness or Article, are one shape.
+
+Each finding names the URL shapes that have it, such as ´/products/*´, with the pages of each, and gives up to %d examples with
 page, block, line and excerpt. A fault outside any block, such as a page with no markup, has no block or line.
 
 An id such as ´invalid-json:89b578fa´ is the check's name and a hash of the kind of fault, and of the type and property that have it.

@@ -135,14 +135,17 @@ func newTypeSet(names []string) *typeSet {
 	return s
 }
 
-// shapeOf names the markup shape that a list of types stands for. The kinds of
-// page are one shape, as one plugin writes them all. Types from outside
-// schema.org are left out, as a template may make one up for every page.
+// families holds, narrowest first, the types whose subtypes one template
+// commonly writes, as a directory does for dentists and bakeries.
+var families = []string{"WebPage", "Article", "LocalBusiness", "Organization", "Place", "Event", "Product", "SoftwareApplication"}
+
+// shapeOf names the markup shape that a list of types stands for. Types from
+// outside schema.org are left out, as a template may make one up for every page.
 func shapeOf(types ...string) string {
 	var names []string
 	for _, name := range types {
-		if vocab.IsA(name, "WebPage") {
-			names = append(names, "WebPage")
+		if i := slices.IndexFunc(families, func(family string) bool { return vocab.IsA(name, family) }); i >= 0 {
+			names = append(names, families[i])
 		} else if vocab.IsType(name) {
 			names = append(names, name)
 		}

@@ -67,6 +67,7 @@ const (
 
 var triggers = []trigger{
 	one("invalid-json", "In Organization markup", `'@type':'Article','publisher':{'@type':'Organization','name':'a`+"\n"+`b'}`),
+	two("invalid-json", "In Dentist markup", ld(`'@type':'Dentist',`), ld(`'@type':'Bakery',`)),
 	one("duplicate-key", "name", `'@type':'Book','name':'a','name':'b'`),
 	two("invalid-json-ld", "@context", script(`{"@type":"Book"}`), ""),
 	two("unknown-context", "example.org", script(`{"@context":["https://schema.org","https://example.org/c"],"@type":"Book"}`), ""),
@@ -102,7 +103,7 @@ var triggers = []trigger{
 		'datePublished':['2026','2026-03','2026-03-09','2026-03-09T18:30','2026-03-09 18:30:00','2026-03-09T18:30:00.5+0100','20260309','-0044-03-15'],
 		'timeRequired':['P1D','PT1H30M','P0Y0M0DT0H35M0.000S'],'opens':['9:00','09:00:00+01:00'],'openingHours':['Mo-Fr 09:00-17:00','Monday 9:00-17:00'],
 		'offers':{'price':[12.5,'0','12.50'],'priceCurrency':'EUR','availability':['InStock','http://schema.org/PreOrder',{'@id':'https://schema.org/SoldOut'}]},
-		'reviewRating':{'ratingValue':[9.2,'90%','9 / 10'],'bestRating':10}`),
+		'reviewRating':{'ratingValue':[9.2,'90%','9 / 10','B+'],'bestRating':10}`),
 	one("escaped-text", "escaped twice", `'@type':'Book','name':'Cod &amp;amp; Chips'`),
 	one("escaped-text", "escaped HTML", `'@type':'Book','description':'&lt;p&gt;Tides&lt;/p&gt;'`),
 	one("escaped-text", "", `'@type':'JobPosting','name':'Cod &amp; Chips','description':'&lt;p&gt;Fry&lt;/p&gt;'`),

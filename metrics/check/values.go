@@ -24,7 +24,7 @@ var valueChecks = []Check{{
 }, {
 	ID: "malformed-value", Category: ofValidity, Severity: Warning,
 	Pass: "Dates, numbers and codes are well formed", Fail: "A value is malformed",
-	When:    "A date, time or duration is not ISO 8601; a price, count or rating is no plain number; a rating is off its scale; a currency is no three-letter code; opening hours are free text; a status such as `availability` is none of its listed values; an address lacks its scheme; or a template left a placeholder such as `{{title}}` or `undefined`.",
+	When:    "A date, time or duration is not ISO 8601; a price or count is no plain number; a rating has a decimal comma or is off its scale; a currency is no three-letter code; opening hours are free text; a status such as `availability` is none of its listed values; an address lacks its scheme; or a template left a placeholder such as `{{title}}` or `undefined`.",
 	Why:     "A consumer cannot compare, convert or filter by such a value, and may drop it.",
 	Advice:  "Write the value in the form that the message gives, and keep the wording for readers in the visible page.",
 	applies: hasStatements, statement: findMalformedValue,
@@ -88,7 +88,7 @@ var (
 	timeFormat     = &format{"an ISO 8601 time, such as 18:30", matching(`^(T?` + clock + `|\d:\d\d(:\d\d)?)$`)}
 	durationFormat = &format{"an ISO 8601 duration, such as PT1H30M", matching(`^-?P(([\d.,]+[YMWD])+|([\d.,]+[YMWD])*T([\d.,]+[HMS])+)$`)}
 	numberFormat   = &format{"a plain number, such as 1250.50, with no symbol or comma", isNumber}
-	ratingFormat   = &format{"a rating such as 4.5, 9/10 or 90%", matching(`^-?\d*\.?\d+\s*(%|/\s*\d+(\.\d+)?)?$`)}
+	ratingFormat   = &format{"a rating such as 4.5, 9/10, 90% or B", matching(`^(\pL.*|-?\d*\.?\d+\s*(%|/\s*\d+(\.\d+)?)?)$`)}
 	currencyFormat = &format{"a currency code, such as EUR", matching(`^[A-Za-z]{3,4}$`)}
 	hoursFormat    = &format{"in schema.org's notation, such as Mo-Fr 09:00-17:00", matching(`(?i)\b((Mo|Tu|We|Th|Fr|Sa|Su)\b|Mon|Tue|Wed|Thu|Fri|Sat|Sun)|^[\d\s:,/-]+$`)}
 )
