@@ -168,8 +168,8 @@ func (site awkwardSite) verify(t *testing.T, a audited) {
 		links = append(links, g.Entities[link.From].Name+" "+link.Path+" "+g.Entities[link.To].Name)
 	}
 	for _, f := range a.Findings {
-		// Over HTTP, a site of one page draws a warning that it may have more.
-		if f.Severity == check.Error || !slices.Contains(uninteresting, f.Check) && (f.Check != "one-page" || len(snap.Pages) > 1) {
+		// Over HTTP, a site of one page draws a note that it may have more.
+		if f.Severity == check.Error || !slices.Contains(uninteresting, f.Check) && (f.Check != "one-page" || f.Severity != check.Note) {
 			findings = append(findings, placesOf(t, f))
 		}
 	}
@@ -222,4 +222,12 @@ func TestScriptedMarkupIsLabelledWhenRendered(t *testing.T) {
 		findings: []string{"needs-javascript /#1"},
 	}.verify(t, a)
 	says(t, a, "needs-javascript", "Cedar Canoe")
+}
+
+func TestOnePageCrawlOfASiteWithLinksIsAWarning(t *testing.T) {
+	root := writeFiles(t, map[string]string{"index.html": `<h1>Fen Tools</h1><p>See <a href="https://example.org/spades">our spades</a>.</p>`})
+	a := audit(t, serve(t, staticHost(root)))
+	if !slices.ContainsFunc(a.Findings, func(f check.Finding) bool { return f.Check == "one-page" && f.Severity == check.Warning }) {
+		t.Errorf("the findings are %+v", a.Findings)
+	}
 }

@@ -53,19 +53,15 @@ var accessChecks = []Check{{
 
 func findBlockedCrawlers(p *pass) {
 	for _, purpose := range []string{forSearch, forUser} {
-		// Crawlers that share a group in the file share its lines.
-		tokens := map[int][]string{}
 		for _, c := range p.closed {
+			var tokens []string
 			for _, crawler := range c.crawlers {
 				if crawler.Purpose == purpose {
-					tokens[c.line.Number] = append(tokens[c.line.Number], crawler.Token)
+					tokens = append(tokens, crawler.Token)
 				}
 			}
-		}
-		for _, c := range p.closed {
-			if slices.ContainsFunc(c.crawlers, func(crawler *Crawler) bool { return crawler.Purpose == purpose }) && tokens[c.line.Number] != nil {
-				p.reportClosure(c, purpose, listOf(tokens[c.line.Number], maxValues))
-				delete(tokens, c.line.Number)
+			if len(tokens) > 0 {
+				p.reportClosure(c, purpose, listOf(tokens, maxValues))
 			}
 		}
 	}

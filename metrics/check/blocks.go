@@ -93,7 +93,8 @@ func brokenBlocks(kinds ...jsonld.ProblemKind) func(*pass, *markup) {
 			// What stands around the items is the work of a layout, whatever their types.
 			switch problem.Kind {
 			case jsonld.Wrapper:
-				key = problem.Message
+				// Only the kind of comment counts, as its text may differ on every page.
+				key = source.Text[offset:min(offset+len("//"), len(source.Text))]
 			case jsonld.SeveralValues:
 				if key = problem.Message; strings.HasSuffix(strings.TrimSpace(source.Text[:offset]), ",") {
 					key += ","

@@ -2,8 +2,10 @@ package check
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
+	"kgaudit/crawl/page"
 	"kgaudit/crawl/snapshot"
 	"kgaudit/jsonld"
 	"kgaudit/jsonld/graph"
@@ -26,7 +28,7 @@ var crawlChecks = []Check{{
 }, {
 	ID: "one-page", Category: ofAccess, Severity: Warning,
 	Pass: "The crawl got past its first page", Fail: "Only one page was read",
-	When:    "A crawl found nothing to read beyond its first page, although no limit or list of URLs held it back.",
+	When:    "A crawl found nothing to read beyond its first page, although no limit or list of URLs held it back. That is only a note if the page has text, and no link in it.",
 	Why:     "If the site has more pages, the audit says nothing of them, and a crawler without JavaScript may not find them either.",
 	Advice:  "Pass --origin if the links name another host, or --render if scripts write them. A site of one page can ignore this.",
 	applies: func(p *pass) bool { return p.Snapshot.Kind == snapshot.Site }, site: findOnePage,
@@ -70,9 +72,14 @@ func findSitemapProblems(p *pass) {
 // findOnePage goes by the crawler's note, as only the crawler knows whether one page was asked for.
 func findOnePage(p *pass) {
 	for _, note := range p.Snapshot.Notes {
-		if len(p.pages) == 1 && strings.HasPrefix(note, "Only one page") {
-			p.report(fault{at: onPage(0)}, func() Occurrence { return Occurrence{Message: note} })
+		if len(p.pages) != 1 || !strings.HasPrefix(note, "Only one page") {
+			continue
 		}
+		f, passages := fault{at: onPage(0)}, p.pages[0].Passages
+		if len(passages) > 0 && len(p.Snapshot.Visits) == 1 && !slices.ContainsFunc(passages, func(each page.Passage) bool { return len(each.Links) > 0 }) {
+			f.severity = Note
+		}
+		p.report(f, func() Occurrence { return Occurrence{Message: note} })
 	}
 }
 

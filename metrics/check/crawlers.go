@@ -81,7 +81,19 @@ func readAccess(snap *snapshot.Snapshot) (*Access, []closure) {
 	if len(unnamed) > 0 {
 		closures = append(closures, applyPolicy(file, snap, unnamed...)...)
 	}
-	return access, closures
+	return access, mergeClosures(closures)
+}
+
+// mergeClosures joins the crawlers to which one line closes the same pages.
+func mergeClosures(closures []closure) (merged []closure) {
+	for _, c := range closures {
+		if i := slices.IndexFunc(merged, func(m closure) bool { return m.line == c.line && slices.Equal(m.visits, c.visits) }); i >= 0 {
+			merged[i].crawlers = slices.Concat(merged[i].crawlers, c.crawlers)
+		} else {
+			merged = append(merged, c)
+		}
+	}
+	return merged
 }
 
 // applyPolicy fills in crawlers that all follow one policy.

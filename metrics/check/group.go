@@ -241,11 +241,16 @@ func quote(text string) string {
 
 // called names a thing by its type and, if it has one, its name.
 func called(kind, name string) string {
+	if strings.Contains(kind, "://") {
+		kind = localName(kind)
+	}
 	if name == "" {
 		return "an unnamed " + kind
 	}
 	return "the " + kind + " " + quote(name)
 }
+
+func localName(iri string) string { return iri[strings.LastIndexAny(iri, "#/")+1:] }
 
 // sentence is fmt.Sprintf for a message that may start with what called returns.
 func sentence(format string, args ...any) string {

@@ -123,7 +123,9 @@ func (it *item) text(properties ...string) string {
 	return ""
 }
 
-func (it *item) name() string { return it.text("name", "headline") }
+func (it *item) name() string {
+	return it.text("name", "headline", "title", "legalName", rdf.RDFS+"label")
+}
 
 func (it *item) heldBy() string {
 	if it.holder == nil {

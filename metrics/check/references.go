@@ -72,7 +72,9 @@ func (p *pass) findReferences(wantDangling bool) {
 		document := p.index.Find(home)
 		dangling := reference.Dangling && (document == graph.NoPage || p.isReadInFull(document))
 		onSite := p.index.OnSite(home) || p.pages == nil && hostOf(home) == hostOf(from.IRI)
-		if dangling != wantDangling || !dangling && !onSite {
+		// Another vocabulary's property may well take a plain address, such as an image's.
+		mayBePlain := home == reference.Target && strings.Contains(reference.Path, "://") && p.pages != nil
+		if dangling != wantDangling || !dangling && (!onSite || mayBePlain) {
 			continue
 		}
 		p.report(fault{key: reference.Path, at: reference.Source, value: reference.Target}, func() Occurrence {

@@ -98,7 +98,7 @@ func findBrokenRules(p *pass) {
 		// A rule without a name is known by what it says, and a named one without the file's address.
 		rule := result.Message
 		if result.Rule.Kind == rdf.IRI {
-			rule = result.Rule.Value[strings.LastIndexAny(result.Rule.Value, "#/")+1:]
+			rule = localName(result.Rule.Value)
 		}
 		focus := p.Dataset.Terms.Lookup(result.Focus)
 		at, found := places[focus]

@@ -91,7 +91,7 @@ type typeSet struct {
 	names []string
 	// label is for messages, and shape for the keys of findings.
 	label, shape string
-	// known is set when there are types and schema.org defines them all.
+	// known is set when there are types and all are schema.org's kinds of Thing.
 	known bool
 	// unknown and retired hold the names that claim to be schema.org's and are not, or no longer.
 	unknown, retired []string
@@ -129,7 +129,7 @@ const maxTypes = 32
 func newTypeSet(names []string) *typeSet {
 	s := &typeSet{names: names, with: map[rdf.ID]*typeSet{}, has: map[*property]bool{}, suits: map[*property]bool{}}
 	s.label, s.shape = cmp.Or(strings.Join(names, "/"), "item"), shapeOf(names...)
-	s.known = len(names) > 0 && len(names) < maxTypes && !slices.ContainsFunc(names, func(name string) bool { return !vocab.IsType(name) })
+	s.known = len(names) > 0 && len(names) < maxTypes && !slices.ContainsFunc(names, func(name string) bool { return !vocab.IsA(name, "Thing") })
 	s.isRole, s.isAgent, s.isPage = s.isA("Role"), s.isA("Person", "Organization", "Brand"), s.isA("WebPage")
 	s.isPart = len(names) == 0 || s.isRole || s.isA("StructuredValue", "Offer", "Rating", "ListItem", "ImageObject", "Answer", "Action", "EntryPoint", "Audience")
 	return s
@@ -137,7 +137,7 @@ func newTypeSet(names []string) *typeSet {
 
 // families holds, narrowest first, the types whose subtypes one template
 // commonly writes, as a directory does for dentists and bakeries.
-var families = []string{"WebPage", "Article", "LocalBusiness", "Organization", "Place", "Event", "Product", "SoftwareApplication"}
+var families = []string{"WebPage", "Article", "LocalBusiness", "Organization", "Place", "Event", "Product", "SoftwareApplication", "Enumeration"}
 
 // shapeOf names the markup shape that a list of types stands for. Types from
 // outside schema.org are left out, as a template may make one up for every page.

@@ -68,6 +68,7 @@ const (
 var triggers = []trigger{
 	one("invalid-json", "In Organization markup", `'@type':'Article','publisher':{'@type':'Organization','name':'a`+"\n"+`b'}`),
 	two("invalid-json", "In Dentist markup", ld(`'@type':'Dentist',`), ld(`'@type':'Bakery',`)),
+	two("invalid-json", "no comments", script(`<!-- built at 9:00 --> {}`), script(`<!-- built at 9:01 --> {}`)),
 	one("duplicate-key", "name", `'@type':'Book','name':'a','name':'b'`),
 	two("invalid-json-ld", "@context", script(`{"@type":"Book"}`), ""),
 	two("unknown-context", "example.org", script(`{"@context":["https://schema.org","https://example.org/c"],"@type":"Book"}`), ""),
@@ -83,6 +84,7 @@ var triggers = []trigger{
 	one("wrong-domain", "has author", `'@type':'Product','author':{'@type':'Person','name':'Ann'}`),
 	one("wrong-domain", "", `'@type':['Product','Book'],'isbn':'1','sku':'2','author':{'@type':'Role','author':{'name':'Ann','isbn':'3'}}`),
 	one("wrong-domain", "", `'@type':['Product','https://example.org/v#Book'],'isbn':'1'`),
+	one("wrong-domain", "", `'@type':'Duration','name':'Five hours'`),
 	one("wrong-range", "expects Organization or Person", `'@type':'Book','author':{'@type':'Place','name':'Ely'}`),
 	one("wrong-range", "", `'@type':'Book','@id':'~/a','url':'~/a','author':['Ann',{'@type':'Role'},{'@type':['Place','Restaurant']},{'name':'Bo'}]`),
 
@@ -157,7 +159,9 @@ var triggers = []trigger{
 	articles("nothing-to-read", "“Ann”", map[string]string{"a": `,'author':{'@type':'Person','name':'Ann'}`, "b": "", "c": ""}),
 	articles("nothing-to-read", "no name", map[string]string{"a": `,'publisher':{'@type':'Organization','logo':'/l.png'}`, "b": "", "c": ""}),
 
-	edited("crawler-blocked", "Claude-User", func(s *snapshot.Snapshot) { s.Robots.Text = "User-agent: Claude-User\nDisallow: /" }),
+	edited("crawler-blocked", "ChatGPT-User and Claude-User", func(s *snapshot.Snapshot) {
+		s.Robots.Text = "User-agent: Claude-User\nUser-agent: ChatGPT-User\nUser-agent: Amzn-User\nDisallow: /\nUser-agent: Amzn-User\nAllow: /a"
+	}),
 	edited("crawler-blocked", "", func(s *snapshot.Snapshot) {
 		visiting(snapshot.Visit{Outcome: snapshot.Disallowed})(s)
 		s.Robots.Text = "User-agent: GPTBot\nUser-agent: Google-Extended\nDisallow: /\nUser-agent: *\nDisallow: /z"
