@@ -1,0 +1,72 @@
+package views
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"kgaudit/jsonld"
+	"kgaudit/jsonld/rdf"
+	"kgaudit/jsonld/vocab"
+)
+
+const (
+	shacl   = "http://www.w3.org/ns/shacl#"
+	rdfType = rdf.RDF + "type"
+)
+
+// prefixes are those that a query may use undeclared, so that any name which a
+// view returns can be pasted into one.
+var prefixes = [][2]string{
+	{"schema:", rdf.Schema}, {"rdf:", rdf.RDF}, {"rdfs:", rdf.RDFS}, {"xsd:", rdf.XSD}, {"sh:", shacl},
+	{"owl:", "http://www.w3.org/2002/07/owl#"}, {"prov:", "http://www.w3.org/ns/prov#"}, {"foaf:", "http://xmlns.com/foaf/0.1/"},
+	{"skos:", "http://www.w3.org/2004/02/skos/core#"}, {"dcterms:", "http://purl.org/dc/terms/"},
+}
+
+// Short spells the well-known namespaces of an IRI, or of a path of them, as prefixes.
+func Short(iri string) string {
+	for _, p := range prefixes {
+		iri = strings.ReplaceAll(iri, p[1], p[0])
+	}
+	return iri
+}
+
+// ParseNode reads an IRI, bare, bracketed or prefixed, or a blank node's label.
+func ParseNode(name string) rdf.Term {
+	name = strings.Trim(name, "<> ")
+	if label, isBlank := strings.CutPrefix(name, "_:"); isBlank {
+		return rdf.Term{Kind: rdf.Blank, Value: label}
+	}
+	for _, p := range prefixes {
+		if local, ok := strings.CutPrefix(name, p[0]); ok {
+			return rdf.NewIRI(p[1] + local)
+		}
+	}
+	return rdf.NewIRI(vocab.Fold(name))
+}
+
+func nodeName(term rdf.Term) string {
+	if term.Kind == rdf.Blank {
+		return "_:" + term.Value
+	}
+	return term.Value
+}
+
+// show is a term as views return it.
+func show(term rdf.Term) string {
+	if term.Kind == rdf.Literal {
+		return jsonld.DisplayTerm(term)
+	}
+	return Short(nodeName(term))
+}
+
+var namespacePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\w+://[^#\s]*[/#]|\b[a-z]+:`) })
+
+// local drops the namespaces from an IRI or a path.
+func local(iri string) string { return namespacePattern().ReplaceAllString(Short(iri), "") }
+
+// hasProperty reports whether a path is, or runs through, the property that a
+// caller named in any spelling. No name matches every path.
+func hasProperty(path, name string) bool {
+	return name == "" || strings.Contains("."+local(path)+".", "."+local(nodeName(ParseNode(name)))+".")
+}
