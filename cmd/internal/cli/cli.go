@@ -49,6 +49,8 @@ var commands = []func() *cobra.Command{
 	exportCommand,
 	askCommand,
 	queryCommand,
+	describeCommand,
+	mcpCommand,
 }
 
 // Main runs the command line and returns the exit code.
