@@ -74,7 +74,9 @@ type pass struct {
 	index *graph.Pages
 	// pages is parallel to the dataset's documents, and nil for a source without pages.
 	pages []content.Page
-	table *termTable
+	// readInFull is parallel to pages.
+	readInFull []bool
+	table      *termTable
 	// accounts holds what has been said so far of each thing that pages share.
 	accounts map[accountKey]*account
 	access   *Access
@@ -96,6 +98,9 @@ func Run(site *explore.Site, structure *shape.Shape, options Options) ([]Finding
 		// A what-if's own JSON-LD is a document that no page shows.
 		for _, document := range site.Dataset.Documents[len(p.pages):] {
 			p.pages = append(p.pages, content.Page{Page: document.Page})
+		}
+		for _, document := range site.Dataset.Documents {
+			p.readInFull = append(p.readInFull, p.isReadInFull(document))
 		}
 		p.access, p.closed = readAccess(site.Snapshot)
 	}

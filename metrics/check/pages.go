@@ -41,7 +41,7 @@ var pageChecks = []Check{{
 
 // contentOf returns the page if it has content of its own and all its markup is known, else nil.
 func (p *pass) contentOf(m *markup) *content.Page {
-	if c := &p.pages[m.document]; c.IsContent && p.isReadInFull(m.document) {
+	if c := &p.pages[m.document]; c.IsContent && p.readInFull[m.document] {
 		return c
 	}
 	return nil
@@ -118,7 +118,7 @@ func findMissingRelations(p *pass) {
 	}
 	for i := range p.pages {
 		c, document, from := &p.pages[i], int32(i), g.Subjects[i]
-		if from == graph.None || g.Entities[from].Hub || c.IsHome || len(c.References) == 0 || !p.isReadInFull(document) {
+		if from == graph.None || g.Entities[from].Hub || c.IsHome || len(c.References) == 0 || !p.readInFull[document] {
 			continue
 		}
 		at := ownSource(&g.Entities[from])

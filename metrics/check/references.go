@@ -50,8 +50,7 @@ var referenceChecks = []Check{{
 }}
 
 // isReadInFull reports whether the audit has all the markup that a page has.
-func (p *pass) isReadInFull(document int32) bool {
-	d := p.Dataset.Documents[document]
+func (p *pass) isReadInFull(d jsonld.Document) bool {
 	for b, block := range d.Blocks {
 		if block.Status == jsonld.Invalid && strings.TrimSpace(d.Page.Blocks[b].Text) != "" || len(block.Quads) == 0 && mayDefineTerms(block) {
 			return false
@@ -70,7 +69,7 @@ func (p *pass) findReferences(wantDangling bool) {
 		from := &p.full.Entities[reference.From]
 		home, _, _ := strings.Cut(reference.Target, "#")
 		document := p.index.Find(home)
-		dangling := reference.Dangling && (document == graph.NoPage || p.isReadInFull(document))
+		dangling := reference.Dangling && (document == graph.NoPage || p.readInFull[document])
 		onSite := p.index.OnSite(home) || p.pages == nil && hostOf(home) == hostOf(from.IRI)
 		// Another vocabulary's property may well take a plain address, such as an image's.
 		mayBePlain := home == reference.Target && strings.Contains(reference.Path, "://") && p.pages != nil
