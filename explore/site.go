@@ -65,6 +65,18 @@ func (s *Site) With(patches []jsonld.Patch) (*Site, error) {
 	return s.version(dataset, s.Options), nil
 }
 
+// Prepare reads patches once, and returns a function that publishes any
+// selection of them. That does not hold on to s, whose graph and index can so be
+// freed to make room for another version's.
+func (s *Site) Prepare(patches []jsonld.Patch) (publish func(chosen func(patch int) bool) *Site, err error) {
+	read, err := s.Dataset.Read(patches)
+	if err != nil {
+		return nil, err
+	}
+	shared := &Site{Snapshot: s.Snapshot, Options: s.Options, Content: s.Content, texts: s.texts}
+	return func(chosen func(int) bool) *Site { return shared.version(read.Paste(chosen), shared.Options) }, nil
+}
+
 // Admitting returns the site with its recovered or rendered blocks let in, or
 // the site itself if that adds nothing.
 func (s *Site) Admitting(recovered, rendered bool) *Site {

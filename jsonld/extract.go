@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"kgaudit/crawl/page"
+	"kgaudit/crawl/parallel"
 	"kgaudit/jsonld/rdf"
 	"kgaudit/jsonld/turtle/syntax"
 	"kgaudit/jsonld/vocab"
@@ -27,7 +28,7 @@ func (e *expander) extract(pages []*page.Page) *Dataset {
 	var jobs []job
 	for i, p := range pages {
 		d.Documents[i] = Document{Page: p, Blocks: make([]Block, len(p.Blocks))}
-		jobs = appendJobs(jobs, d.Documents[i], func(int) bool { return true })
+		jobs = appendJobs(jobs, d.Documents[i])
 	}
 	e.run(jobs, d.Terms)
 	return d
@@ -43,14 +44,12 @@ type job struct {
 	number int
 }
 
-func appendJobs(jobs []job, document Document, wanted func(block int) bool) []job {
+func appendJobs(jobs []job, document Document) []job {
 	counts := map[page.Block]int{}
 	for i := range document.Blocks {
 		source := &document.Page.Blocks[i]
 		origin := page.Block{Syntax: source.Syntax, Rendered: source.Rendered}
-		if wanted(i) {
-			jobs = append(jobs, job{document.Page, source, &document.Blocks[i], counts[origin]})
-		}
+		jobs = append(jobs, job{document.Page, source, &document.Blocks[i], counts[origin]})
 		counts[origin]++
 	}
 	return jobs
@@ -59,14 +58,20 @@ func appendJobs(jobs []job, document Document, wanted func(block int) bool) []jo
 func (j job) base() string { return cmp.Or(j.page.Base, j.page.URL) }
 
 // run reads in parallel and interns in order, which keeps ids deterministic.
+// One batch is interned while the next is read.
 func (e *expander) run(jobs []job, terms *rdf.Dictionary) {
+	var interning sync.WaitGroup
+	defer interning.Wait()
 	for batch := range slices.Chunk(jobs, batchSize) {
 		readings := e.readAll(batch)
-		ids := make([][][]rdf.ID, len(batch))
-		for i, j := range batch {
-			ids[i] = j.intern(readings[i], terms)
-		}
-		inParallel(len(batch), func(i int) { batch[i].finish(readings[i], ids[i], terms) })
+		interning.Wait()
+		interning.Go(func() {
+			ids := make([][][]rdf.ID, len(batch))
+			for i, j := range batch {
+				ids[i] = j.intern(readings[i], terms)
+			}
+			parallel.For(len(batch), func(i int) { batch[i].finish(readings[i], ids[i], terms) })
+		})
 	}
 }
 
@@ -82,7 +87,7 @@ func (e *expander) readAll(batch []job) []*reading {
 		}
 	}
 	readings := make([]*reading, len(batch))
-	inParallel(len(batch), func(i int) {
+	parallel.For(len(batch), func(i int) {
 		j, read := batch[i], reads[i]()
 		if read.base != "" && read.base != j.base() {
 			read = e.read(*j.source, j.base())

@@ -3,12 +3,11 @@ package jsonld
 import (
 	"errors"
 	"io"
-	"runtime"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"kgaudit/crawl/parallel"
 )
 
 // pieceSize is about how much of a large block is read at a time. Reading in
@@ -31,7 +30,7 @@ func readInPieces(text string, split func(string) []span, read func(piece string
 	}
 	opening, closing := text[:spans[0].start], text[spans[len(spans)-1].end:]
 	pieces := make([]*reading, len(spans))
-	inParallel(len(spans), func(i int) { pieces[i] = read(opening+text[spans[i].start:spans[i].end]+closing, i) })
+	parallel.For(len(spans), func(i int) { pieces[i] = read(opening+text[spans[i].start:spans[i].end]+closing, i) })
 	whole := &reading{}
 	for i, piece := range pieces {
 		if piece.status != Valid {
@@ -106,18 +105,4 @@ func splitArray(d *jsontext.Decoder) (spans []span) {
 	}
 	_, _ = d.ReadToken()
 	return spans
-}
-
-// inParallel calls work with each number below count, on all cores.
-func inParallel(count int, work func(i int)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(count, runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
-				work(i)
-			}
-		})
-	}
-	workers.Wait()
 }

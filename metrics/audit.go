@@ -1,8 +1,8 @@
 package metrics
 
 import (
-	"errors"
 	"slices"
+	"sync"
 
 	"kgaudit/explore"
 	"kgaudit/explore/question"
@@ -40,35 +40,38 @@ type Audit struct {
 func Run(site *explore.Site, options Options) (*Audit, error) {
 	snap := site.Snapshot
 	options.Vocabulary = vocab.Release()
-	// The index is built while the questions are.
-	go site.Walker()
 	r := &Result{
 		Format: Format, Version: options.Version, Settings: options.Settings,
-		Source:    Source{snap.Kind, snap.Source, snap.Origin, snap.Taken},
-		Questions: chooseQuestions(site, options), Probes: []Probe{},
+		Source: Source{snap.Kind, snap.Source, snap.Origin, snap.Taken}, Probes: []Probe{},
 	}
-	structure := shape.Of(site.Graph)
-	// Nothing in the structure and the findings depends on a probe.
-	described := make(chan struct{})
-	go func() {
-		defer close(described)
+	// The index is built while the questions are, and nothing in the structure
+	// and the findings depends on a probe.
+	go site.Walker()
+	var described sync.WaitGroup
+	described.Go(func() {
+		structure := shape.Of(site.Graph)
 		r.Coverage, r.Metrics = measureCoverage(site), MeasureGraph(site.Graph, structure, options.Seed)
 		r.Findings, r.Checks, r.Access = check.Run(site, structure, options.Checks)
 		r.Atlas = newAtlas(site, structure)
-	}()
+	})
+	r.Questions = chooseQuestions(site, options)
 
 	// Other versions of the site exist only here, so they are compared with local probes.
 	local := site.Ask(r.Questions, walk.Guided, options.Hops)
 	r.compareVariants(site, options, local)
-	guided, probeErr := r.probe(site, options, local)
-	plan, fixErr := fix.Recommend(site, r.Questions, local, options.Hops)
-	<-described
-	if err := errors.Join(probeErr, fixErr); err != nil {
+	guided, err := r.probe(site, options, local)
+	if described.Wait(); err != nil {
 		return nil, err
 	}
 	r.Scoring = score.Of(site, r.Questions, guided)
-	r.Score, r.Fixes, r.WithAllFixes = r.Scoring.Value, plan.Fixes, plan.WithAll
 	r.Metrics.measureProbes(r.Questions, guided)
+
+	// The fixes come last, so that their graphs can take the place of the site's in memory.
+	plan, err := fix.Recommend(site, r.Questions, local, options.Hops)
+	if err != nil {
+		return nil, err
+	}
+	r.Score, r.Fixes, r.WithAllFixes = r.Scoring.Value, plan.Fixes, plan.WithAll
 	return &Audit{r, plan.Blocks}, nil
 }
 

@@ -6,6 +6,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 // Term numbers a term within one Cache.
@@ -34,6 +36,8 @@ type Text struct {
 	Tokens []Token
 	// ends holds where each sentence but the last ends.
 	ends []sentenceEnd
+	// key is the hash of the text's Key, once the text has served as a name.
+	key uint64
 }
 
 type sentenceEnd struct{ offset, token int32 }
@@ -70,7 +74,6 @@ func (t *Text) Quote(source string, i, j int) string {
 type Cache struct {
 	mutex sync.RWMutex
 	texts map[string]*Text
-	keys  map[string]string
 	// words maps a word as scanned to its term, or to Unknown for a stop word.
 	words  map[string]Term
 	terms  map[string]Term
@@ -83,7 +86,7 @@ type Cache struct {
 func (c *Cache) lock() {
 	c.mutex.Lock()
 	if c.texts == nil {
-		c.texts, c.keys = map[string]*Text{}, map[string]string{}
+		c.texts = map[string]*Text{}
 		c.words, c.terms = map[string]Term{}, map[string]Term{}
 	}
 }
@@ -138,13 +141,23 @@ func (c *Cache) number(stem string) Term {
 	return term
 }
 
-func (c *Cache) key(name string) string {
-	key, ok := c.keys[name]
-	if !ok {
-		key = Key(name)
-		c.keys[name] = key
+// key returns the hash of a name, given its analysed text.
+func (c *Cache) key(name string, text *Text) uint64 {
+	if text == noText {
+		return hashKey(name)
 	}
-	return key
+	if text.key == 0 {
+		text.key = hashKey(name)
+	}
+	return text.key
+}
+
+// hashKey is equal for names with an equal Key, and 0 for a name without words.
+func hashKey(name string) uint64 {
+	if key := Key(name); key != "" {
+		return xxhash.Sum64String(key)
+	}
+	return 0
 }
 
 // isAddress reports whether a text is a URL, whose words say little.

@@ -1,7 +1,9 @@
 package search
 
 import (
+	"cmp"
 	"slices"
+	"sort"
 
 	"kgaudit/jsonld/graph"
 )
@@ -15,7 +17,9 @@ type Index struct {
 	All, Names *Field
 
 	cache *Cache
-	named map[string][]graph.EntityID
+	// named holds entities by the hashes of their names, which keys holds in order.
+	named []graph.EntityID
+	keys  []uint64
 	// The texts of entity e start at texts[firstText[e]]: facts, then names.
 	texts     []*Text
 	firstText []int32
@@ -27,8 +31,9 @@ func NewIndex(g *graph.Graph, cache *Cache) *Index {
 	if cache == nil {
 		cache = &Cache{}
 	}
-	x := &Index{cache: cache, graph: g, named: make(map[string][]graph.EntityID, len(g.Entities))}
-	types, terms := x.analyse()
+	x := &Index{cache: cache, graph: g}
+	types, names, terms := x.analyse()
+	x.sortNames(names)
 	x.Names = newField(len(g.Entities), terms, func(e graph.EntityID, add func(*Text, float32)) {
 		for _, name := range x.NameTexts(e) {
 			add(name, 1)
@@ -51,22 +56,27 @@ func NewIndex(g *graph.Graph, cache *Cache) *Index {
 	return x
 }
 
-// analyse reads every text of the graph, and returns those of its types and
-// the number of terms known.
-func (x *Index) analyse() (types map[string]*Text, terms int) {
+// analyse reads every text of the graph, and returns those of its types, its
+// names and the number of terms known.
+func (x *Index) analyse() (types map[string]*Text, names []name, terms int) {
 	c := x.cache
 	c.lock()
 	defer c.mutex.Unlock()
 	types = map[string]*Text{}
-	x.firstText = make([]int32, 1, len(x.graph.Entities)+1)
+	count := 0
+	for e := range x.graph.Entities {
+		count += len(x.graph.Entities[e].Facts) + 1 + len(x.graph.Entities[e].Aliases)
+	}
+	x.texts, x.firstText = make([]*Text, 0, count), make([]int32, 1, len(x.graph.Entities)+1)
+	names = make([]name, 0, len(x.graph.Entities))
 	for e := range x.graph.Entities {
 		entity := &x.graph.Entities[e]
 		for _, fact := range entity.Facts {
 			x.texts = append(x.texts, c.analyse(fact.Text))
 		}
-		x.addName(graph.EntityID(e), entity.Name)
+		names = x.addName(names, graph.EntityID(e), entity.Name)
 		for _, alias := range entity.Aliases {
-			x.addName(graph.EntityID(e), alias)
+			names = x.addName(names, graph.EntityID(e), alias)
 		}
 		x.firstText = append(x.firstText, int32(len(x.texts)))
 		for _, name := range entity.Types {
@@ -75,14 +85,30 @@ func (x *Index) analyse() (types map[string]*Text, terms int) {
 			}
 		}
 	}
-	return types, len(c.terms)
+	return types, names, len(c.terms)
 }
 
-func (x *Index) addName(e graph.EntityID, name string) {
-	x.texts = append(x.texts, x.cache.analyse(name))
-	key := x.cache.key(name)
-	if same := x.named[key]; key != "" && (len(same) == 0 || same[len(same)-1] != e) {
-		x.named[key] = append(same, e)
+// A name is the hash of what an entity is called.
+type name struct {
+	key    uint64
+	entity graph.EntityID
+}
+
+func (x *Index) addName(names []name, e graph.EntityID, source string) []name {
+	text := x.cache.analyse(source)
+	x.texts = append(x.texts, text)
+	if key := x.cache.key(source, text); key != 0 {
+		return append(names, name{key, e})
+	}
+	return names
+}
+
+func (x *Index) sortNames(names []name) {
+	slices.SortFunc(names, func(a, b name) int { return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.entity, b.entity)) })
+	names = slices.Compact(names)
+	x.keys, x.named = make([]uint64, len(names)), make([]graph.EntityID, len(names))
+	for i, n := range names {
+		x.keys[i], x.named[i] = n.key, n.entity
 	}
 }
 
@@ -98,7 +124,15 @@ func (x *Index) NameTexts(e graph.EntityID) []*Text {
 
 // Named returns the entities with a name or alias, whatever its case, accents
 // and punctuation.
-func (x *Index) Named(name string) []graph.EntityID { return x.named[Key(name)] }
+func (x *Index) Named(name string) []graph.EntityID {
+	key := hashKey(name)
+	from, found := slices.BinarySearch(x.keys, key)
+	if !found {
+		return nil
+	}
+	to := from + sort.Search(len(x.keys)-from, func(i int) bool { return x.keys[from+i] > key })
+	return x.named[from:to:to]
+}
 
 // Tokens analyses a text that is not in the graph, such as a question. It also
 // returns each token's term as Terms spells it, which tells unknown ones apart.

@@ -93,7 +93,7 @@ func readValues(text []byte, firstLine int) ([]Block, error) {
 func Patches(blocks []Block) []jsonld.Patch {
 	patches := make([]jsonld.Patch, len(blocks))
 	for i, block := range blocks {
-		patches[i] = jsonld.Patch{Page: block.Page, Replaces: -1, JSONLD: string(block.JSONLD)}
+		patches[i] = jsonld.Patch{Page: block.Page, Replaces: added, JSONLD: string(block.JSONLD)}
 		if block.Replaces != nil {
 			patches[i].Replaces = *block.Replaces
 		}

@@ -60,9 +60,12 @@ type sheet struct {
 	gaps []*gap
 }
 
+// added is what a patch replaces if it replaces no script.
+const added = -1
+
 // An edit is one block of one fix.
 type edit struct {
-	Block
+	jsonld.Patch
 	kind  *kind
 	needs *kind
 }
@@ -124,11 +127,11 @@ func (s *sheet) isPage() bool { return s.typ == "" || vocab.IsA(s.typ, "WebPage"
 
 // add adds a block with one node.
 func (s *sheet) add(needs *kind, properties ...property) {
-	s.record(object(slices.Insert(properties, 0, property{"@context", `"https://schema.org"`})...), nil, needs)
+	s.record(object(slices.Insert(properties, 0, property{"@context", `"https://schema.org"`})...), added, needs)
 }
 
-func (s *sheet) record(markup value, replaces *int, needs *kind) {
-	block := Block{Fix: s.current.id, JSONLD: []byte(markup), Replaces: replaces}
+func (s *sheet) record(markup value, replaces int, needs *kind) {
+	block := jsonld.Patch{JSONLD: string(markup), Replaces: replaces}
 	if s.hasPages {
 		block.Page = s.URL
 	}
@@ -137,13 +140,13 @@ func (s *sheet) record(markup value, replaces *int, needs *kind) {
 
 // open returns a block for editing, or nil if it cannot be replaced or already is.
 func (s *sheet) open(block int) *script {
-	if s.document.Page.Blocks[block].Rendered || slices.ContainsFunc(s.edits, func(e edit) bool { return e.Replaces != nil && *e.Replaces == block }) {
+	if s.document.Page.Blocks[block].Rendered || slices.ContainsFunc(s.edits, func(e edit) bool { return e.Replaces == block }) {
 		return nil
 	}
 	return openScript(s.document, block)
 }
 
-func (s *sheet) replace(edited *script) { s.record(s.finish(edited), new(edited.block), nil) }
+func (s *sheet) replace(edited *script) { s.record(s.finish(edited), edited.block, nil) }
 
 // finish makes the corrections that no later fix could, since a script is
 // replaced only once: the subject gets its true type, and an id to be extended by,

@@ -2,7 +2,6 @@ package fix
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -10,6 +9,7 @@ import (
 	"kgaudit/explore"
 	"kgaudit/explore/question"
 	"kgaudit/explore/walk"
+	"kgaudit/jsonld"
 	"kgaudit/jsonld/graph"
 	"kgaudit/metrics/score"
 )
@@ -24,8 +24,7 @@ type Plan struct {
 // A candidate is a drafted fix.
 type candidate struct {
 	Fix
-	kind   *kind
-	blocks []Block
+	kind *kind
 	// bit stands for the candidate in a selection, and needs for those that it rests on.
 	bit, needs selection
 }
@@ -41,7 +40,13 @@ type trial struct {
 
 // A bench tries selections, each only once.
 type bench struct {
-	site       *explore.Site
+	// patches holds the markup of all candidates in the order of drafting, and
+	// kinds the kind of each.
+	patches []jsonld.Patch
+	kinds   []*kind
+	publish func(chosen func(patch int) bool) *explore.Site
+	// atOnce is how many trials may run at a time.
+	atOnce     int
 	questions  []question.Question
 	hops       int
 	candidates []*candidate
@@ -51,8 +56,12 @@ type bench struct {
 // Recommend drafts fixes and measures them. guided holds the site's outcomes
 // for the questions, which decide the order of the fixes but not their markup.
 func Recommend(site *explore.Site, questions []question.Question, guided []explore.Outcome, hops int) (Plan, error) {
+	// Each copy of a large site's graph takes a good part of the memory.
+	const maxPagesAtOnce = 20_000
 	d := draft(site)
-	b := &bench{site: site, hops: hops, candidates: d.candidates()}
+	b := &bench{hops: hops, atOnce: max(1, maxPagesAtOnce/max(1, len(site.Graph.Entities), len(site.Dataset.Documents)))}
+	b.gather(d)
+	requests := d.requests()
 	var outcomes []explore.Outcome
 	for i, q := range questions {
 		if q.Kind.InHeadline() || q.Kind == question.Own {
@@ -63,15 +72,17 @@ func Recommend(site *explore.Site, questions []question.Question, guided []explo
 		}
 	}
 	b.trials = map[selection]*trial{0: b.newTrial(site, outcomes)}
-	ranked, err := b.rank()
-	if err != nil {
-		return Plan{}, err
+	var err error
+	if b.publish, err = site.Prepare(b.patches); err != nil {
+		return Plan{}, fmt.Errorf("applying a drafted fix: %w", err)
 	}
+	// Nothing below may use the site or the drafter: the trials need their memory.
+	ranked := b.rank()
 	plan, all := Plan{Fixes: []Fix{}}, selection(0)
 	for _, c := range ranked {
 		plan.Fixes, all = append(plan.Fixes, c.Fix), all|c.bit
 	}
-	plan.Fixes = append(plan.Fixes, d.requests()...)
+	plan.Fixes = append(plan.Fixes, requests...)
 	plan.WithAll, plan.Blocks = b.trials[all].Projection, b.blocks(all)
 	for i := len(ranked); i < len(plan.Fixes); i++ {
 		plan.Fixes[i].After = plan.WithAll
@@ -94,30 +105,26 @@ func (d *drafter) expectGain(candidates []*candidate, q question.Question, cause
 // rank measures the candidates in the order of their expected gains, and once
 // more if the measured gains call for another. Trying every candidate at every
 // rank would cost a graph for each pair. A fix that does harm is dropped.
-func (b *bench) rank() ([]*candidate, error) {
-	first, firstGains, err := b.measureHarmless(byGain(b.candidates))
-	if err != nil {
-		return nil, err
-	}
-	second, secondGains, err := b.measureHarmless(byGain(first))
+func (b *bench) rank() []*candidate {
+	first, firstGains := b.measureHarmless(byGain(b.candidates))
+	second, secondGains := b.measureHarmless(byGain(first))
 	// Of two fixes that each gain most when second, the better start stays first.
-	if err != nil || slices.CompareFunc(secondGains, firstGains, compareGains) <= 0 {
-		return second, err
+	if slices.CompareFunc(secondGains, firstGains, compareGains) <= 0 {
+		return second
 	}
-	return first, b.measure(first)
+	b.measure(first)
+	return first
 }
 
-func (b *bench) measureHarmless(order []*candidate) (kept []*candidate, measured []Fix, err error) {
-	if err := b.measure(order); err != nil {
-		return nil, nil, err
-	}
+func (b *bench) measureHarmless(order []*candidate) (kept []*candidate, measured []Fix) {
+	b.measure(order)
 	if at := slices.IndexFunc(order, (*candidate).harms); at >= 0 {
 		return b.measureHarmless(byGain(slices.Delete(order, at, at+1)))
 	}
 	for _, c := range order {
 		measured = append(measured, c.Fix)
 	}
-	return order, measured, nil
+	return order, measured
 }
 
 // compareGains puts the better fix first.
@@ -145,14 +152,12 @@ func byGain(candidates []*candidate) []*candidate {
 }
 
 // measure records what each candidate gains on top of those before it.
-func (b *bench) measure(order []*candidate) error {
+func (b *bench) measure(order []*candidate) {
 	steps := make([]selection, len(order)+1)
 	for i, c := range order {
 		steps[i+1] = steps[i] | c.bit
 	}
-	if err := b.try(slices.DeleteFunc(slices.Clone(steps), func(s selection) bool { return b.trials[s] != nil })); err != nil {
-		return err
-	}
+	b.try(slices.DeleteFunc(slices.Clone(steps), func(s selection) bool { return b.trials[s] != nil }))
 	for i, c := range order {
 		before, after := b.trials[steps[i]], b.trials[steps[i+1]]
 		c.Gain, c.Impressions, c.Gained, c.Lost, c.After = 0, 0, []string{}, []string{}, after.Projection
@@ -170,32 +175,22 @@ func (b *bench) measure(order []*candidate) error {
 			}
 		}
 	}
-	return nil
 }
 
 // try publishes each selection to a copy of the site, and asks again.
-func (b *bench) try(selections []selection) error {
-	// Each copy of a large site's graph takes a good part of the memory.
-	const maxPagesAtOnce = 20_000
-	atOnce := max(1, maxPagesAtOnce/max(1, len(b.site.Graph.Entities), len(b.site.Dataset.Documents)))
+func (b *bench) try(selections []selection) {
 	// The largest go first, so that the processors finish together.
 	slices.Reverse(selections)
-	for batch := range slices.Chunk(selections, atOnce) {
-		trials, failures := make([]*trial, len(batch)), make([]error, len(batch))
+	for batch := range slices.Chunk(selections, b.atOnce) {
+		trials := make([]*trial, len(batch))
 		parallel.For(len(batch), func(i int) {
-			var fixed *explore.Site
-			if fixed, failures[i] = b.site.With(Patches(b.blocks(batch[i]))); failures[i] == nil {
-				trials[i] = b.newTrial(fixed, fixed.Ask(b.questions, walk.Guided, b.hops))
-			}
+			fixed := b.publish(func(patch int) bool { return batch[i]&b.kinds[patch].bit() != 0 })
+			trials[i] = b.newTrial(fixed, fixed.Ask(b.questions, walk.Guided, b.hops))
 		})
-		if err := errors.Join(failures...); err != nil {
-			return fmt.Errorf("applying a drafted fix: %w", err)
-		}
 		for i, s := range batch {
 			b.trials[s] = trials[i]
 		}
 	}
-	return nil
 }
 
 func (b *bench) newTrial(site *explore.Site, outcomes []explore.Outcome) *trial {
@@ -210,10 +205,18 @@ func (b *bench) newTrial(site *explore.Site, outcomes []explore.Outcome) *trial 
 // blocks returns a selection's markup in the order of drafting, whatever the ranks.
 func (b *bench) blocks(s selection) []Block {
 	var blocks []Block
-	for _, c := range b.candidates {
-		if s&c.bit != 0 {
-			blocks = append(blocks, c.blocks...)
+	for i, patch := range b.patches {
+		if s&b.kinds[i].bit() != 0 {
+			blocks = append(blocks, Block{b.kinds[i].id, patch.Page, []byte(patch.JSONLD), replaced(patch)})
 		}
 	}
 	return blocks
+}
+
+// replaced is the script that a patch replaces, or nil.
+func replaced(patch jsonld.Patch) *int {
+	if patch.Replaces == added {
+		return nil
+	}
+	return new(patch.Replaces)
 }

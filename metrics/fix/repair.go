@@ -37,7 +37,7 @@ var serveMarkup = &kind{
 				continue
 			}
 			if served := openScript(s.document, i); served != nil {
-				s.record(s.finish(served), nil, nil)
+				s.record(s.finish(served), added, nil)
 			}
 		}
 	},

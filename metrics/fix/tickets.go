@@ -8,39 +8,40 @@ import (
 	"slices"
 	"strings"
 
+	"kgaudit/jsonld"
 	"kgaudit/jsonld/vocab"
 )
 
-// candidates gathers the pages' edits into one fix for each kind that has any.
-func (d *drafter) candidates() []*candidate {
-	bitOf := func(k *kind) selection { return 1 << slices.Index(kinds, k) }
-	var candidates []*candidate
+func (k *kind) bit() selection { return 1 << slices.Index(kinds, k) }
+
+// gather joins the pages' edits into one candidate for each kind that has any.
+func (b *bench) gather(d *drafter) {
 	for _, k := range kinds {
-		c := &candidate{Fix: Fix{ID: k.id, Title: k.title, Why: k.why, How: k.how}, kind: k, bit: bitOf(k)}
-		work := tickets{}
+		c := &candidate{Fix: Fix{ID: k.id, Title: k.title, Why: k.why, How: k.how}, kind: k, bit: k.bit()}
+		work, start := tickets{}, len(b.patches)
 		for i := range d.sheets {
-			s, first := &d.sheets[i], len(c.blocks)
+			s, first := &d.sheets[i], len(b.patches)
 			for _, e := range s.edits {
 				if e.kind != k {
 					continue
 				}
-				if c.blocks = append(c.blocks, e.Block); e.needs != nil && c.needs&bitOf(e.needs) == 0 {
-					c.needs, c.Needs = c.needs|bitOf(e.needs), append(c.Needs, e.needs.id)
+				b.patches, b.kinds = append(b.patches, e.Patch), append(b.kinds, k)
+				if e.needs != nil && c.needs&e.needs.bit() == 0 {
+					c.needs, c.Needs = c.needs|e.needs.bit(), append(c.Needs, e.needs.id)
 					c.How += fmt.Sprintf(" Do “%s” first: some of these blocks extend nodes that it writes.", e.needs.title)
 				}
 			}
-			if len(c.blocks) > first {
-				work.add(s, c.blocks[first])
+			if len(b.patches) > first {
+				work.add(s, b.patches[first])
 			}
 		}
-		if slices.ContainsFunc(c.blocks, func(b Block) bool { return b.Replaces != nil }) {
+		if slices.ContainsFunc(b.patches[start:], func(p jsonld.Patch) bool { return p.Replaces != added }) {
 			c.How += " A block that replaces a script also gives its subject and your organisation an @id, drops empty values and corrects a type that was wrong."
 		}
 		if c.Tickets, c.Pages = work.sorted(); c.Pages > 0 {
-			candidates = append(candidates, c)
+			b.candidates = append(b.candidates, c)
 		}
 	}
-	return candidates
 }
 
 // requests are the fixes that wait for a person, the most widespread first.
@@ -50,7 +51,7 @@ func (d *drafter) requests() []Fix {
 		work := tickets{}
 		for i := range d.sheets {
 			if slices.Contains(d.sheets[i].gaps, g) {
-				work.add(&d.sheets[i], Block{})
+				work.add(&d.sheets[i], jsonld.Patch{Replaces: added})
 			}
 		}
 		request := Fix{
@@ -72,7 +73,7 @@ func (d *drafter) requests() []Fix {
 // tickets holds one fix's work by template.
 type tickets map[string]*Ticket
 
-func (t tickets) add(s *sheet, block Block) {
+func (t tickets) add(s *sheet, block jsonld.Patch) {
 	// A fuller block makes a better example, up to a point.
 	const longEnough = 400
 	template := cmp.Or(s.Section, s.typ)
@@ -81,7 +82,7 @@ func (t tickets) add(s *sheet, block Block) {
 	}
 	ticket := t[template]
 	if ticket.Pages++; ticket.Pages == 1 || s.IsContent && len(ticket.JSONLD) < min(len(block.JSONLD), longEnough) {
-		ticket.Example, ticket.JSONLD, ticket.Replaces = s.URL, string(block.JSONLD), block.Replaces
+		ticket.Example, ticket.JSONLD, ticket.Replaces = s.URL, block.JSONLD, replaced(block)
 	}
 }
 
