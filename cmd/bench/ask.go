@@ -87,7 +87,7 @@ func scoreAsk(ctx context.Context, half int, seed uint64, misses io.Writer) (ask
 			score.times = append(score.times, time.Since(started))
 		}
 		if !score.add(reply, want) {
-			fmt.Fprintf(misses, "%s\n    want %q, got: %s [%s]\n", question, want, reply.Answer, reply.Reading)
+			fmt.Fprintf(misses, "%s\n    want %q, got: %s\n", question, want, reply.Answer)
 		}
 	}
 	slices.Sort(score.times)

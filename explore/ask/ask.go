@@ -4,29 +4,82 @@ package ask
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"math"
+	"slices"
+	"strings"
 
 	"kgaudit/explore"
+	"kgaudit/explore/ask/tally"
 	"kgaudit/explore/walk"
 	"kgaudit/jsonld/graph"
 )
 
+// maxQuestionBytes is far above what a person types.
+const maxQuestionBytes = 2000
+
 // Asker answers questions about one site. It is safe for concurrent use.
 type Asker struct {
-	site  *explore.Site
-	graph *graph.Graph
+	site    *explore.Site
+	graph   *graph.Graph
+	counter *tally.Counter
 }
 
 // New returns an asker. What it needs is built by the first question that needs it.
 func New(site *explore.Site) *Asker {
-	return &Asker{site: site, graph: site.Graph}
+	return &Asker{site: site, graph: site.Graph, counter: tally.New(site)}
 }
 
 // Ask answers a question, or says why it cannot.
-func (a *Asker) Ask(_ context.Context, question string) Reply {
-	reply := a.walk(question)
+func (a *Asker) Ask(ctx context.Context, question string) Reply {
+	reply := a.reply(ctx, question)
 	reply.Question = question
 	return reply
+}
+
+func (a *Asker) reply(ctx context.Context, question string) Reply {
+	if len(question) > maxQuestionBytes {
+		return Reply{Answer: fmt.Sprintf("%s The question is longer than the limit of %d bytes.", cannotTell, maxQuestionBytes), Stop: NotUnderstood}
+	}
+	if reply, ok := a.pattern(question); ok {
+		return reply
+	}
+	answer, err := a.counter.Answer(ctx, question)
+	var unclear *tally.Unclear
+	switch {
+	case errors.Is(err, tally.ErrNoCount):
+		return a.walk(question)
+	case errors.As(err, &unclear):
+		return Reply{Answer: cannotTell + " " + unclear.Error(), Missed: strings.Join(unclear.Missed, ", "), Stop: NotUnderstood}
+	case err != nil:
+		return Reply{Answer: cannotTell, Note: err.Error(), SPARQL: answer.SPARQL, Stop: walk.Budget}
+	}
+	reply := Reply{Answer: answer.Text, Values: answer.Values, Note: answer.Note, SPARQL: answer.SPARQL, Stop: walk.Answered, Confidence: 1}
+	for _, example := range answer.Examples {
+		if example.Page != nil {
+			reply.Evidence = append(reply.Evidence, Evidence{IRI: example.Page.URL, URL: example.Page.URL, Name: example.Page.Title})
+		} else {
+			reply.Evidence = append(reply.Evidence, a.evidence(example.Entity, a.factsOn(example.Entity, example.Paths)...))
+		}
+	}
+	return reply
+}
+
+// factsOn returns the first few of an entity's facts and links on some paths.
+func (a *Asker) factsOn(e graph.EntityID, paths []string) (facts []graph.Fact) {
+	const most = 6
+	for _, fact := range a.graph.Entities[e].Facts {
+		if slices.Contains(paths, fact.Path) {
+			facts = append(facts, fact)
+		}
+	}
+	for _, edge := range a.graph.Edges(e) {
+		if link := &a.graph.Links[edge.Link]; link.From == e && slices.Contains(paths, link.Path) {
+			facts = append(facts, graph.Fact{Path: link.Path, Text: a.graph.Entities[link.To].Label()})
+		}
+	}
+	return facts[:min(len(facts), most)]
 }
 
 func (a *Asker) walk(question string) Reply {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"kgaudit/explore/walk"
 	"kgaudit/jsonld/graph"
@@ -13,7 +14,12 @@ import (
 // NotUnderstood is the stop of a question that was understood only in part.
 const NotUnderstood walk.Stop = "not_understood"
 
-const doesNotTell = "The site's markup does not tell."
+const (
+	doesNotTell = "The site's markup does not tell."
+	cannotTell  = "I can't tell."
+	// maxFactRunes keeps a long text from burying the rest of the evidence.
+	maxFactRunes = 240
+)
 
 // Reply is an answer with its grounds.
 type Reply struct {
@@ -24,8 +30,6 @@ type Reply struct {
 	Values     []string  `json:"values,omitempty"`
 	Stop       walk.Stop `json:"stop"`
 	Confidence float64   `json:"confidence"`
-	// Reading says how a question to count was understood.
-	Reading string `json:"reading,omitempty"`
 	// Missed holds the words that were not understood.
 	Missed   string     `json:"missed,omitempty"`
 	Note     string     `json:"note,omitempty"`
@@ -59,6 +63,9 @@ func (a *Asker) evidence(e graph.EntityID, facts ...graph.Fact) Evidence {
 	entity := &a.graph.Entities[e]
 	evidence := Evidence{IRI: entity.IRI, URL: entity.URL, Name: entity.Label()}
 	for _, fact := range facts {
+		if len(fact.Text) > maxFactRunes && utf8.RuneCountInString(fact.Text) > maxFactRunes {
+			fact.Text = string([]rune(fact.Text)[:maxFactRunes]) + "…"
+		}
 		evidence.Facts = append(evidence.Facts, fact.Path+": "+fact.Text)
 	}
 	return evidence
@@ -72,6 +79,17 @@ func (a *Asker) step(s walk.Step) Step {
 		step.From, step.Property, step.Backwards = a.graph.Entities[s.From].Label(), link.Path, link.To != s.Entity
 	}
 	return step
+}
+
+// arrow draws the link that led to the step, in the direction that it was published.
+func (s Step) arrow() string {
+	switch {
+	case s.Property == "":
+		return ""
+	case s.Backwards:
+		return " <-" + s.Property + "- "
+	}
+	return " -" + s.Property + "-> "
 }
 
 var stopReasons = map[walk.Stop]string{
@@ -90,9 +108,6 @@ func (r Reply) WriteText(w io.Writer) error {
 	if r.Note != "" {
 		line("", r.Note)
 	}
-	if r.Reading != "" {
-		line("\nRead as: ", r.Reading)
-	}
 	if len(r.Evidence) > 0 && r.Stop == walk.Answered {
 		line("\n", "Evidence")
 	} else if len(r.Evidence) > 0 {
@@ -108,13 +123,10 @@ func (r Reply) WriteText(w io.Writer) error {
 		line("\n", "Path")
 	}
 	for _, step := range r.Path {
-		switch {
-		case step.Property == "":
+		if step.Property == "" {
 			line("  ", step.Name+" (found by search)")
-		case step.Backwards:
-			line("  ", step.From+" <-"+step.Property+"- "+step.Name)
-		default:
-			line("  ", step.From+" -"+step.Property+"-> "+step.Name)
+		} else {
+			line("  ", step.From+step.arrow()+step.Name)
 		}
 	}
 	if r.SPARQL != "" {
