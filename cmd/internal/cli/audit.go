@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"kgaudit/cmd/internal/job"
+	"kgaudit/metrics/gate"
 	"kgaudit/report"
 )
 
@@ -36,6 +39,7 @@ Exit codes: 0 done, 1 a gate failed, 2 wrong usage, 3 the audit could not run.`,
 		if len(args) == 1 {
 			settings.Source = args[0]
 		}
+		typed := settings.Gates.NeedsBaseline()
 		if _, err := os.Stat(defaultSettingsFile); *settingsFile == "" && err == nil {
 			*settingsFile = defaultSettingsFile
 			command.PrintErrln("Using the settings in " + defaultSettingsFile)
@@ -48,23 +52,67 @@ Exit codes: 0 done, 1 a gate failed, 2 wrong usage, 3 the audit could not run.`,
 		if err := settings.Secrets.ReadEnvironment(); err != nil {
 			return err
 		}
-		_, err := runAudit(command, settings)
-		return err
+		if settings.Gates.NeedsBaseline() && settings.Baseline == "" {
+			// A settings file serves the first run too, which has nothing to compare with.
+			if typed {
+				return job.Usage(errors.New("--fail-on-regression and --fail-on-new need an earlier audit: name it with --baseline DIR"))
+			}
+			command.PrintErrln("There is no --baseline, so fail-on-regression and fail-on-new are not checked.")
+		}
+		done, err := runAudit(command, settings)
+		if err != nil {
+			return err
+		}
+		return printAudit(command, done)
 	}
 	return command
 }
 
-// runAudit runs an audit with a progress bar, and prints its summary.
+// runAudit runs an audit with a progress bar.
 func runAudit(command *cobra.Command, settings *job.Settings) (*job.Done, error) {
 	bar := newProgress()
-	done, err := (&job.Job{Settings: settings, Version: Version(), Progress: bar.update, Notify: bar.say}).Run(command.Context())
-	bar.finish()
-	if err != nil {
-		return nil, err
-	}
+	defer bar.finish()
+	return (&job.Job{Settings: settings, Version: Version(), Progress: bar.update, Notify: bar.say}).Run(command.Context())
+}
+
+// printAudit prints an audit's summary, and where its reports are.
+func printAudit(command *cobra.Command, done *job.Done) error {
 	if err := report.Summary(command.OutOrStdout(), done.Result); err != nil {
-		return nil, err
+		return err
 	}
-	_, err = fmt.Fprintf(command.OutOrStdout(), "\nReport: %s\n", printable(done.Report()))
-	return done, err
+	paths := "Report: " + done.Report()
+	if done.Comparison != nil {
+		paths += "\nComparison: " + filepath.Join(done.Folder, job.ComparisonFile)
+	}
+	return conclude(command, done, "\n", paths)
+}
+
+// conclude prints the comparison and the gates, if there are any, and turns the
+// gates into an exit code. gap parts those from what was printed before.
+func conclude(command *cobra.Command, done *job.Done, gap, paths string) error {
+	if _, err := fmt.Fprint(command.OutOrStdout(), gap, report.Verdict(done.Run), printable(paths), "\n"); err != nil {
+		return err
+	}
+	if err := appendStepSummary(done.Run); err != nil {
+		command.PrintErrln("kgaudit: cannot add to GITHUB_STEP_SUMMARY:", printable(err.Error()))
+	}
+	switch done.Gates.Outcome() {
+	case gate.Failed:
+		return errGateFailed
+	case gate.Undecided:
+		return errors.New("a gate could not be decided, so this run neither passes nor fails")
+	}
+	return nil
+}
+
+func appendStepSummary(run report.Run) error {
+	path := os.Getenv("GITHUB_STEP_SUMMARY")
+	if path == "" {
+		return nil
+	}
+	file, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o644)
+	if err != nil {
+		return err
+	}
+	return errors.Join(report.Markdown(file, run), file.Close())
 }

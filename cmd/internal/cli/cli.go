@@ -46,6 +46,8 @@ func Version() string {
 var commands = []func() *cobra.Command{
 	demoCommand,
 	auditCommand,
+	diffCommand,
+	historyCommand,
 	exportCommand,
 	askCommand,
 	queryCommand,

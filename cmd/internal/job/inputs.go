@@ -9,12 +9,12 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"kgaudit/cmd/internal/folder"
 	"kgaudit/explore/question"
 	"kgaudit/explore/questionfile"
-	"kgaudit/jsonld/shacl"
 	"kgaudit/metrics"
+	"kgaudit/metrics/diff"
 	"kgaudit/metrics/fix"
+	"kgaudit/metrics/gate"
 	"kgaudit/report"
 )
 
@@ -24,7 +24,9 @@ type inputs struct {
 	options  metrics.Options
 	urls     []string
 	with     []fix.Block
-	baseline *metrics.Result
+	baseline diff.Side
+	rules    rules
+	gates    gate.Rules
 	look     report.Look
 	notes    []string
 	models   *models
@@ -37,7 +39,10 @@ func readInputs(s *Settings, version string) (*inputs, error) {
 	}
 	in := &inputs{look: report.Look{Client: s.Client, Accent: s.Accent}}
 	in.options = metrics.Options{Version: version, Settings: metrics.Settings{Count: s.Count, Hops: s.Hops, Seed: s.Seed, Modes: modes}}
-	in.options.Checks.Ignore = s.Ignore
+	in.options.Checks.Ignore, in.rules.Ignore = s.Ignore, s.Ignore
+	if in.gates, err = s.gateRules(); err != nil {
+		return nil, err
+	}
 	for _, input := range []struct {
 		flag, path string
 		read       func(path string) error
@@ -46,7 +51,7 @@ func readInputs(s *Settings, version string) (*inputs, error) {
 		{"urls", s.URLsFile, in.readURLs},
 		{"with", s.WithFile, in.readWith},
 		{"shapes", s.ShapesFile, in.readShapes},
-		{"baseline", s.Baseline, func(path string) (err error) { in.baseline, err = folder.ReadResult(path); return err }},
+		{"baseline", s.Baseline, func(path string) (err error) { in.baseline, err = readSide(path); return err }},
 		{"logo", s.LogoFile, func(path string) (err error) { in.look.Logo, err = readLimited(path); return err }},
 		{"echarts", s.EChartsFile, func(path string) (err error) { in.look.ECharts, err = readLimited(path); return err }},
 	} {
@@ -57,8 +62,8 @@ func readInputs(s *Settings, version string) (*inputs, error) {
 			return nil, Usage(fmt.Errorf("--%s: %w", input.flag, err))
 		}
 	}
-	if before := in.baseline; before != nil {
-		in.options.Questions, in.options.Count, in.options.Seed = before.Questions, before.Settings.Count, before.Settings.Seed
+	if before := in.baseline.Result; before != nil {
+		in.options.Count, in.options.Seed = before.Settings.Count, before.Settings.Seed
 		if !s.flags.Changed("hops") {
 			in.options.Hops = before.Settings.Hops
 		}
@@ -125,7 +130,8 @@ func (in *inputs) readShapes(path string) error {
 	if err != nil {
 		return err
 	}
-	if in.options.Checks.Shapes, err = shacl.Parse(string(text), "file:///shapes"); err != nil {
+	in.rules.Shapes = string(text)
+	if in.options.Checks.Shapes, err = in.rules.parseShapes(); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return nil

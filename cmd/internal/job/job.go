@@ -2,20 +2,24 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"kgaudit/cmd/internal/folder"
 	"kgaudit/crawl"
+	"kgaudit/crawl/render"
 	"kgaudit/crawl/snapshot"
 	"kgaudit/crawl/wordlift"
 	"kgaudit/explore"
 	"kgaudit/jsonld"
 	"kgaudit/metrics"
+	"kgaudit/metrics/diff"
 	"kgaudit/metrics/fix"
 	"kgaudit/report"
 )
@@ -30,10 +34,10 @@ type Job struct {
 	Notify func(text string)
 }
 
-// Done is a finished audit.
+// Done is a finished audit or comparison. A failed gate is no error: see Gates.
 type Done struct {
 	Folder string
-	Result *metrics.Result
+	report.Run
 }
 
 func (j *Job) progress(stage string) func(done, total int) {
@@ -55,6 +59,11 @@ func (j *Job) Run(ctx context.Context) (done *Done, err error) {
 	}
 	if in.models, err = j.openModels(); err != nil {
 		return nil, Usage(err)
+	}
+	if j.PDF {
+		if _, err := render.Find(); err != nil {
+			return nil, fmt.Errorf("--pdf: %w", err)
+		}
 	}
 	from, err := j.source(in)
 	if err != nil {
@@ -82,7 +91,7 @@ func (j *Job) Run(ctx context.Context) (done *Done, err error) {
 		return nil, err
 	}
 	j.progress("Probing the graph")(0, 0)
-	audit, err := j.analyse(ctx, snap, in, path)
+	audit, comparison, err := j.analyse(ctx, snap, in, path)
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +99,8 @@ func (j *Job) Run(ctx context.Context) (done *Done, err error) {
 		return nil, err
 	}
 	j.progress("Writing the report")(0, 0)
-	return &Done{Folder: path, Result: audit.Result}, j.write(ctx, out, audit, in)
+	done = newDone(path, audit.Result, comparison, in.gates, j.Source)
+	return done, j.write(ctx, out, done, audit.Blocks, in)
 }
 
 // errUnreadable is a graph file of which no part could be read.
@@ -108,49 +118,69 @@ func isResumable(err error) bool {
 	return true
 }
 
-func (j *Job) analyse(ctx context.Context, snap *snapshot.Snapshot, in *inputs, path string) (*metrics.Audit, error) {
+func (j *Job) analyse(ctx context.Context, snap *snapshot.Snapshot, in *inputs, path string) (*metrics.Audit, *diff.Comparison, error) {
 	site := explore.Open(snap)
 	if !snap.Kind.HasPages() {
 		if block := site.Dataset.Documents[0].Blocks[0]; block.Status == jsonld.Invalid && len(site.Lenient().Graph.Entities) == 0 {
 			problem := block.Problems[0]
-			return nil, fmt.Errorf("%w: %s, line %d, column %d: %s", errUnreadable, snap.Source, problem.Line, problem.Column, problem.Message)
+			return nil, nil, fmt.Errorf("%w: %s, line %d, column %d: %s", errUnreadable, snap.Source, problem.Line, problem.Column, problem.Message)
 		}
+	}
+	if in.baseline.Result != nil {
+		in.options.Questions = diff.Carry(in.baseline, site)
 	}
 	if j.WithFile != "" {
 		changed, err := site.With(fix.Patches(in.with))
 		if err != nil {
-			return nil, Usage(fmt.Errorf("--with: %s: %w", j.WithFile, err))
+			return nil, nil, Usage(fmt.Errorf("--with: %s: %w", j.WithFile, err))
 		}
 		in.options.Published, site = site, changed
 	}
 	if j.Live {
 		stop, err := j.probeLive(ctx, in)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		defer stop()
 	}
 	audit, err := metrics.Run(site, in.options)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	audit.Coverage.Notes = append(audit.Coverage.Notes, in.notes...)
-	return audit, j.study(ctx, in.models, site, audit.Result, path)
+	if err := j.study(ctx, in.models, site, audit.Result, path); err != nil || in.baseline.Result == nil {
+		return audit, nil, err
+	}
+	j.progress("Comparing with the baseline")(0, 0)
+	return audit, diff.Compare(in.baseline, diff.Side{Result: audit.Result, Site: site}, in.options.Checks), nil
 }
 
-func (j *Job) write(_ context.Context, out *folder.Folder, audit *metrics.Audit, in *inputs) error {
+const pdfFile = "report.pdf"
+
+func (j *Job) write(ctx context.Context, out *folder.Folder, done *Done, fixes []fix.Block, in *inputs) error {
 	blocks := func(name string, blocks []fix.Block) report.File {
 		return report.File{Name: name, Write: func(w io.Writer) error { return fix.WriteBlocks(w, blocks) }}
 	}
-	files := append(report.Files(audit.Result, in.look), blocks(folder.FixesFile, audit.Blocks))
+	files := slices.Concat(report.Files(done.Result, in.look), report.CIFiles(done.Run), in.rules.files())
+	files = append(files, blocks(folder.FixesFile, fixes))
 	if j.WithFile != "" {
 		files = append(files, blocks(folder.WithFile, in.with))
+	}
+	if done.Comparison != nil {
+		files = append(files, comparisonFiles(done.Comparison, ComparisonFile, in.look)...)
 	}
 	if err := out.Write(files...); err != nil {
 		return err
 	}
-	result := report.File{Name: folder.ResultFile, Write: func(w io.Writer) error { return report.JSON(w, audit.Result) }}
-	return out.Finish(result, folder.WithFile, wordLiftFile)
+	// A browser that fails costs only the PDF.
+	var pdfErr error
+	if j.PDF {
+		if pdfErr = render.PDF(ctx, filepath.Join(out.Work(), folder.ReportFile), filepath.Join(out.Work(), pdfFile)); pdfErr != nil {
+			pdfErr = fmt.Errorf("the audit is in %s, but without its PDF: %w", done.Folder, pdfErr)
+		}
+	}
+	result := report.File{Name: folder.ResultFile, Write: func(w io.Writer) error { return report.JSON(w, done.Result) }}
+	return cmp.Or(out.Finish(result, folder.WithFile, wordLiftFile, rulesFile, DiffFile, ComparisonFile, pdfFile), pdfErr)
 }
 
 // Report is the path of the audit's HTML report.

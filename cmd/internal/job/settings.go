@@ -10,6 +10,7 @@ import (
 	"kgaudit/crawl"
 	"kgaudit/explore/walk"
 	"kgaudit/metrics/check"
+	"kgaudit/metrics/gate"
 )
 
 // Settings is all that a user can say of an audit. A settings file gives each
@@ -45,6 +46,10 @@ type Settings struct {
 	Ignore        []check.Ignore
 
 	Study StudySettings
+
+	// Gates holds all but the budgets, which are still text.
+	Gates   gate.Rules
+	Budgets []string
 
 	Client      string
 	LogoFile    string
@@ -109,6 +114,7 @@ func NewSettings(flags *pflag.FlagSet) *Settings {
 	pathVar(flags, &s.WithFile, "with", "", "add this JSON-LD or fixes.jsonl `FILE` first: what if it were published?")
 	pathVar(flags, &s.ShapesFile, "shapes", "", "also check the SHACL shapes in this Turtle `FILE`")
 
+	s.bindGates()
 	s.Study.declare(flags)
 
 	flags.StringVar(&s.Client, "client", "", "put this `NAME` on the report")
