@@ -250,7 +250,11 @@ func TestExportsAuditAgainAlike(t *testing.T) {
 	if want := a.Mended.Entities; !slices.Equal(entities, []int{want, want, want, want}) {
 		t.Errorf("entities %v, want %d each", entities, want)
 	}
-	for format, rows := range map[string]int{"entities": a.Metrics.Entities, "links": a.Metrics.Links, "probes": len(a.Probes)} {
+	occurrences := 0
+	for _, finding := range a.Findings {
+		occurrences += finding.Count
+	}
+	for format, rows := range map[string]int{"findings": occurrences, "entities": a.Metrics.Entities, "links": a.Metrics.Links, "probes": len(a.Probes)} {
 		table, err := csv.NewReader(strings.NewReader(run(t, "export", a.dir, "--format", format).want(t, 0).stdout)).ReadAll()
 		if err != nil || len(table) != 1+rows {
 			t.Errorf("%s: %d lines for %d rows: %v", format, len(table), rows, err)

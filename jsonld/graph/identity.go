@@ -280,7 +280,7 @@ func join(thing, n *node) {
 		a.url = b.url
 	}
 	for _, name := range b.types {
-		if !slices.Contains(a.types, name) {
+		if len(a.types) < maxTypes && !slices.Contains(a.types, name) {
 			a.types = append(slices.Clip(a.types), name)
 		}
 	}

@@ -139,6 +139,9 @@ func emptyURLs(terms *rdf.Dictionary, base string, block *jsonld.Block) func(rdf
 	}
 }
 
+// Types are compared pairwise, and no real thing has nearly this many.
+const maxTypes = 32
+
 // tidy drops repeated statements, moves types aside and notes who holds whom.
 func (t *nodeTable) tidy() {
 	rdfType := t.terms.Lookup(rdf.NewIRI(rdf.RDF + "type"))
@@ -163,7 +166,7 @@ func (t *nodeTable) tidy() {
 			}
 			if n.types == nil {
 				n.types = singleTypes[s.object]
-			} else {
+			} else if len(n.types) < maxTypes {
 				n.types = slices.Concat(n.types, singleTypes[s.object])
 			}
 			return true

@@ -136,7 +136,7 @@ func recipeFor(subject *node, p *place) *node {
 	only := func(typ string) *node {
 		var found *node
 		for _, thing := range slices.Concat(p.claimants, p.roots) {
-			if id := thing.identity; thing != found && thing.shows == nil && id.page == NoPage && isA(id.types, typ) && describedIn(id.sources, p.document) {
+			if id := thing.identity; thing != found && thing.shows == nil && id.page == NoPage && thing.heldBy != "mentions" && isA(id.types, typ) && describedIn(id.sources, p.document) {
 				if found != nil {
 					return nil
 				}

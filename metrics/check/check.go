@@ -1,7 +1,9 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"kgaudit/explore"
@@ -51,6 +53,9 @@ type Options struct {
 	Ignore []Ignore
 	// WordLift, if set, is the site's graph there, to compare its pages with.
 	WordLift *graph.Graph
+
+	// examples is the most occurrences that a finding keeps.
+	examples int
 }
 
 // Validate rejects an entry that names a check, or a finding of a check, that does not exist.
@@ -88,6 +93,7 @@ type pass struct {
 
 // Run runs every check. The findings come worst first.
 func Run(site *explore.Site, structure *shape.Shape, options Options) ([]Finding, []Status, *Access) {
+	options.examples = cmp.Or(options.examples, maxExamples)
 	p := &pass{
 		Site: site, options: options, shape: structure, full: site.Lenient().Graph, index: site.Options.Pages,
 		accounts: map[accountKey]*account{}, groups: map[groupKey]*group{},
@@ -123,6 +129,23 @@ func Run(site *explore.Site, structure *shape.Shape, options Options) ([]Finding
 		}
 	}
 	return findings, statuses, p.access
+}
+
+// InFull gives an audit's findings all their occurrences, by checking its site
+// again. Those of a client's shapes or of WordLift keep the examples they have.
+func InFull(site *explore.Site, findings []Finding) {
+	// Each place in a graph file is sought from the file's start.
+	const maxInOneFile = 1000
+	options := Options{examples: math.MaxInt}
+	if !site.Snapshot.Kind.HasPages() {
+		options.examples = maxInOneFile
+	}
+	full, _, _ := Run(site, shape.Of(site.Graph), options)
+	for i := range findings {
+		if at := slices.IndexFunc(full, func(f Finding) bool { return f.ID == findings[i].ID }); at >= 0 && full[at].Count == findings[i].Count {
+			findings[i].Examples = full[at].Examples
+		}
+	}
 }
 
 func (p *pass) run(checks []*Check) {

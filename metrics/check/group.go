@@ -87,7 +87,7 @@ func (p *pass) report(f fault, describe func() Occurrence) {
 	if newValue || newTemplate {
 		examples = &g.varied
 	}
-	if len(g.varied)+len(g.alike) < maxExamples || examples == &g.varied {
+	if len(g.varied)+len(g.alike) < p.options.examples || examples == &g.varied {
 		*examples = append(*examples, p.place(f.at, describe()))
 	}
 }
@@ -157,7 +157,7 @@ func (p *pass) findings(checks []Check) []Finding {
 			ID: g.id, Check: c.ID, Severity: g.severity, Category: c.Category, Title: c.Fail, Why: c.Why, Advice: c.Advice,
 			Count: g.count, Examples: slices.Concat(g.varied, g.alike), Ignored: key.aside,
 		}
-		f.Examples = f.Examples[:min(len(f.Examples), maxExamples)]
+		f.Examples = f.Examples[:min(len(f.Examples), p.options.examples)]
 		f.Message = f.Examples[0].Message + g.otherValues()
 		p.countPages(&f, g.documents)
 		if key.aside != "" {

@@ -67,7 +67,7 @@ func findNoSubject(p *pass, m *markup) {
 	e := p.full.Subjects[m.document]
 	if e != graph.None {
 		if subject := &p.full.Entities[e]; slices.Equal(subject.Types, []string{"WebPage"}) && !p.featuresAnything(m, e) {
-			p.reportEntity(fault{key: "WebPage", at: ownSource(subject), severity: Note}, subject, func() string { return "does not say what it is about." })
+			p.reportEntity(fault{key: "WebPage", at: ownSource(subject), severity: Note}, subject, func() string { return "has no mainEntity or about that names its topic." })
 		}
 		return
 	}

@@ -16,6 +16,7 @@ import (
 	"kgaudit/jsonld"
 	"kgaudit/jsonld/graph"
 	"kgaudit/metrics"
+	"kgaudit/metrics/check"
 	"kgaudit/metrics/shape"
 	"kgaudit/report"
 )
@@ -35,8 +36,8 @@ func exportFormats() []exportFormat {
 		{"graphml", "entities and links, for Gephi or yEd", fromGraph(graph.WriteGraphML)},
 		{"entities", "every entity, as CSV", fromGraph(entitiesCSV)},
 		{"links", "every link, as CSV", fromGraph(linksCSV)},
-		{"findings", "every finding, as CSV", fromResult(report.FindingsCSV)},
-		{"probes", "every question in every mode, as CSV", fromResult(report.ProbesCSV)},
+		{"findings", "every occurrence of every finding, as CSV", findingsCSV},
+		{"probes", "every question in every mode, as CSV", probesCSV},
 	}
 }
 
@@ -60,14 +61,25 @@ func fromGraph(write func(io.Writer, *graph.Graph) error) func(io.Writer, string
 	}
 }
 
-func fromResult(write func(io.Writer, *metrics.Result) error) func(io.Writer, string) error {
-	return func(w io.Writer, dir string) error {
-		result, err := folder.ReadResult(dir)
-		if err != nil {
-			return err
-		}
-		return write(w, result)
+func findingsCSV(w io.Writer, dir string) error {
+	result, err := folder.ReadResult(dir)
+	if err != nil {
+		return err
 	}
+	site, err := folder.ReadSite(dir)
+	if err != nil {
+		return err
+	}
+	check.InFull(site, result.Findings)
+	return report.FindingsCSV(w, result)
+}
+
+func probesCSV(w io.Writer, dir string) error {
+	result, err := folder.ReadResult(dir)
+	if err != nil {
+		return err
+	}
+	return report.ProbesCSV(w, result)
 }
 
 func entitiesCSV(w io.Writer, g *graph.Graph) error {

@@ -205,6 +205,9 @@ func (s *Settings) setIgnore(list *yaml.Node) error {
 		if ignore.Reason == "" || ignore == (check.Ignore{Reason: ignore.Reason}) {
 			return errors.New(form)
 		}
+		if err := ignore.Validate(); err != nil {
+			return err
+		}
 		s.Ignore = append(s.Ignore, ignore)
 	}
 	return nil
