@@ -303,6 +303,7 @@ var english = sync.OnceValue(func() *lexicon {
 			}
 		}
 	}
+	delete(l.senses, "")
 	for _, name := range vocab.Types() {
 		if name != "Thing" && vocab.IsA(name, "Thing") {
 			l.types[keyOf(vocab.Words(name))], l.types[keyOf(name)] = []string{name}, []string{name}

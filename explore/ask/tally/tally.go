@@ -199,7 +199,7 @@ func (c *Counter) typeNamed(key string) string {
 		return names[i]
 	}
 	// Where no EventVenue is marked up, "event venues" are the venues of events.
-	if owner, property, _ := strings.Cut(key, " "); c.english.senses[property].paths != nil && c.types[c.typeNamed(owner)] {
+	if owner, property, two := strings.Cut(key, " "); two && c.english.senses[property].paths != nil && c.types[c.typeNamed(owner)] {
 		return ""
 	}
 	return names[0]
