@@ -146,7 +146,7 @@ var triggers = []trigger{
 	edited("no-markup", "", func(s *snapshot.Snapshot) { s.Pages[0].Unread = "Its Microdata was not read." }),
 	edited("no-markup", "", addRenderedBlock),
 	two("no-subject", "only for WebSite", prose("Alder")+ld(`'@type':'WebSite','name':'Fen'`), ""),
-	two("no-subject", "what it is about", prose("Alder")+ld(`'@type':'WebPage','name':'Alder'`), ""),
+	two("no-subject", "names its topic", prose("Alder")+ld(`'@type':'WebPage','name':'Alder'`), ""),
 	two("no-subject", "", prose("Alder")+ld(`'@type':'WebPage','name':'Alder','about':'Trees'`), prose("Birch")+ld(`'@type':'WebSite'`)+script(`{"@type": "Book`)),
 	two("missing-relation", "the birch", prose("Alder")+linkToB+ld(`'@type':'Book','name':'Alder'`), prose("Birch")+ld(`'@type':'Book','name':'Birch'`)),
 	two("missing-relation", "", prose("Alder")+linkToB+ld(`'@type':'Book','name':'Alder','mentions':{'@id':'/b'}`), prose("Birch")+ld(`'@type':'Book','name':'Birch'`)),
