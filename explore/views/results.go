@@ -17,6 +17,7 @@ import (
 	"kgaudit/jsonld/rdf"
 	"kgaudit/jsonld/sparql"
 	"kgaudit/jsonld/store"
+	"kgaudit/jsonld/vocab"
 	"kgaudit/jsonld/xsd"
 )
 
@@ -114,13 +115,30 @@ func showCell(cell rdf.Term) string {
 	return show(cell)
 }
 
+var termPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\w:(\pL+)|[/#](\pL+)>`) })
+
+// basisOf names the types and properties in a query. They say what its numbers are of, which a column's name need not.
+func basisOf(query string) string {
+	var names []string
+	for _, found := range termPattern().FindAllStringSubmatch(query, 10) {
+		if name := vocab.Words(found[1] + found[2]); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return " (from " + strings.Join(names, ", ") + ")"
+}
+
 // rowEvidence takes each row to be about its first entity or, failing that, its first text.
 func (v *Views) rowEvidence(r *result, columns []string, rows [][]rdf.Term, total string) []ask.Evidence {
 	if r.aside {
 		return nil
 	}
 	const unnamed = "Query result"
-	evidence := []ask.Evidence{{Name: unnamed, Facts: []string{total}}}
+	basis := basisOf(r.query)
+	evidence := []ask.Evidence{{Name: unnamed, Facts: []string{total + basis}}}
 	for _, row := range rows {
 		var about ask.Evidence
 		var facts []string
@@ -139,7 +157,9 @@ func (v *Views) rowEvidence(r *result, columns []string, rows [][]rdf.Term, tota
 			} else if cell.Kind == rdf.IRI && text != cell.Value {
 				text = local(text)
 			}
-			if !isValue {
+			if isValue {
+				text += basis
+			} else {
 				about.Name = cmp.Or(about.Name, text)
 			}
 			facts = append(facts, stated(strings.ToLower(columns[i]), text))

@@ -15,6 +15,7 @@ import (
 	"kgaudit/crawl/testenv"
 	"kgaudit/explore"
 	"kgaudit/explore/ask"
+	"kgaudit/explore/judge"
 	"kgaudit/jsonld"
 	"kgaudit/jsonld/store/storetest"
 )
@@ -227,4 +228,22 @@ func TestPublishedShapesAndQueries(t *testing.T) {
 	same(t, best.Targets, "[http://www.w3.org/ns/dcat#Dataset]")
 	s := call[shape](t, v, "describe_shape", `{"iri": "`+best.IRI+`"}`)
 	same(t, []any{len(s.Properties), s.Total > 30, s.Properties[1]["path"], s.Properties[1]["minCount"]}, "[10 true dcterms:title 1]")
+}
+
+func TestCountsSupportClaimsAboutTheirOwnRow(t *testing.T) {
+	v := shop(t)
+	call[Table](t, v, "query", `{"sparql": "SELECT ?b { [] schema:brand ?b }"}`)
+	_, evidence, err := try(t, v, "group", `{"handle": "r1", "column": "b"}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var packets []string
+	for _, e := range evidence {
+		packets = append(packets, e.Name+": "+strings.Join(e.Facts, "; "))
+	}
+	for answer, want := range map[string]string{"Elm is the brand of 200 products.": "true", "Elm is the brand of 50 products.": "false", "Elm has a price of 200.": "false"} {
+		if verdict := judge.Check("Which brand has the most products?", packets, answer); fmt.Sprint(verdict.Supported) != want {
+			t.Errorf("%v from %q", verdict, packets)
+		}
+	}
 }
