@@ -21,6 +21,7 @@ func main() {
 	root.AddCommand(
 		askCommand(),
 		judgeCommand(),
+		loopCommand(),
 		recallCommand(),
 		scaleCommand(),
 		speedCommand(),

@@ -14,7 +14,6 @@ import (
 
 	"kgaudit/cmd/internal/folder"
 	"kgaudit/cmd/internal/job"
-	"kgaudit/explore/ask"
 )
 
 func askCommand() *cobra.Command {
@@ -29,6 +28,7 @@ func askCommand() *cobra.Command {
 		Args: cobra.MinimumNArgs(1),
 	}
 	asJSON := command.Flags().Bool("json", false, "write each reply as one line of JSON")
+	loop := newLoopSettings(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		question := strings.TrimSpace(strings.Join(args[1:], " "))
 		if len(args) > 1 && question == "" {
@@ -38,11 +38,15 @@ func askCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		asker, ctx, out := ask.New(site), command.Context(), command.OutOrStdout()
+		asker, err := loop.answerer(command, args[0], site)
+		if err != nil {
+			return err
+		}
+		ctx, out := command.Context(), command.OutOrStdout()
 		answer := func(question string) error {
-			reply := asker.Ask(ctx, question)
-			if ctx.Err() != nil {
-				return ctx.Err()
+			reply, err := asker(ctx, question)
+			if err != nil {
+				return err
 			}
 			if !*asJSON {
 				return reply.WriteText(out)
