@@ -37,19 +37,34 @@ type Site struct {
 
 // Open reads a snapshot as a strict consumer would: valid blocks in the raw HTML.
 func Open(snap *snapshot.Snapshot) *Site {
-	options := graph.Options{Pages: graph.NewPages(snap)}
-	base := &Site{Snapshot: snap, texts: &search.Cache{}}
-	if snap.Kind.HasPages() {
-		base.Content = sync.OnceValue(func() *content.Site { return content.Read(snap.Pages, options.Pages) })
-		return base.version(jsonld.Extract(snap.Pages), options)
+	base, dataset := newBase(snap), jsonld.Extract(snap.Pages)
+	return base.first(dataset, graph.Build(dataset, base.Options))
+}
+
+// newBase returns what all versions of a site share.
+func newBase(snap *snapshot.Snapshot) *Site {
+	pages := graph.NewPages(snap)
+	return &Site{
+		Snapshot: snap, Options: graph.Options{Pages: pages}, texts: &search.Cache{},
+		Content: sync.OnceValue(func() *content.Site { return content.Read(snap.Pages, pages) }),
 	}
-	site := base.version(jsonld.Extract(snap.Pages), options)
-	site.Content = sync.OnceValue(func() *content.Site { return content.FromGraph(site.Lenient().Graph) })
+}
+
+// first returns the version that is published.
+func (s *Site) first(dataset *jsonld.Dataset, g *graph.Graph) *Site {
+	site := s.withGraph(dataset, g, s.Options)
+	if !s.Snapshot.Kind.HasPages() {
+		site.Content = sync.OnceValue(func() *content.Site { return content.FromGraph(site.Lenient().Graph) })
+	}
 	return site
 }
 
 func (s *Site) version(dataset *jsonld.Dataset, options graph.Options) *Site {
-	v := &Site{Snapshot: s.Snapshot, Dataset: dataset, Graph: graph.Build(dataset, options), Options: options, Content: s.Content, texts: s.texts}
+	return s.withGraph(dataset, graph.Build(dataset, options), options)
+}
+
+func (s *Site) withGraph(dataset *jsonld.Dataset, g *graph.Graph, options graph.Options) *Site {
+	v := &Site{Snapshot: s.Snapshot, Dataset: dataset, Graph: g, Options: options, Content: s.Content, texts: s.texts}
 	v.View = sync.OnceValue(func() *question.View { return question.NewView(v.Content(), v.Graph, v.Snapshot.Kind.HasPages()) })
 	v.Walker = sync.OnceValue(func() *walk.Walker { return walk.New(v.Graph, v.texts) })
 	v.Lenient = sync.OnceValue(func() *Site { return v.Admitting(true, true) })

@@ -49,10 +49,14 @@ func ReadSite(path string) (*explore.Site, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(patches) == 0 {
-		return explore.Open(snap), nil
+	site := restore(path, snap)
+	if site == nil {
+		site = explore.Open(snap)
 	}
-	return explore.Open(snap).With(patches)
+	if len(patches) == 0 {
+		return site, nil
+	}
+	return site.With(patches)
 }
 
 // ReadDataset is ReadSite for those who need only the statements.
@@ -61,10 +65,16 @@ func ReadDataset(path string) (*jsonld.Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(patches) == 0 {
-		return jsonld.Extract(snap.Pages), nil
+	var dataset *jsonld.Dataset
+	if site := restore(path, snap); site != nil {
+		dataset = site.Dataset
+	} else {
+		dataset = jsonld.Extract(snap.Pages)
 	}
-	return jsonld.Extract(snap.Pages).With(patches)
+	if len(patches) == 0 {
+		return dataset, nil
+	}
+	return dataset.With(patches)
 }
 
 func readSnapshot(path string) (*snapshot.Snapshot, []jsonld.Patch, error) {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"kgaudit/cmd/internal/folder"
@@ -91,7 +92,7 @@ func (j *Job) Run(ctx context.Context) (done *Done, err error) {
 		return nil, err
 	}
 	j.progress("Probing the graph")(0, 0)
-	audit, comparison, err := j.analyse(ctx, snap, in, path)
+	audit, comparison, err := j.analyse(ctx, snap, in, out)
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +119,7 @@ func isResumable(err error) bool {
 	return true
 }
 
-func (j *Job) analyse(ctx context.Context, snap *snapshot.Snapshot, in *inputs, path string) (*metrics.Audit, *diff.Comparison, error) {
+func (j *Job) analyse(ctx context.Context, snap *snapshot.Snapshot, in *inputs, out *folder.Folder) (*metrics.Audit, *diff.Comparison, error) {
 	site := explore.Open(snap)
 	if !snap.Kind.HasPages() {
 		if block := site.Dataset.Documents[0].Blocks[0]; block.Status == jsonld.Invalid && len(site.Lenient().Graph.Entities) == 0 {
@@ -126,6 +127,11 @@ func (j *Job) analyse(ctx context.Context, snap *snapshot.Snapshot, in *inputs, 
 			return nil, nil, fmt.Errorf("%w: %s, line %d, column %d: %s", errUnreadable, snap.Source, problem.Line, problem.Column, problem.Message)
 		}
 	}
+	var storing sync.WaitGroup
+	defer storing.Wait()
+	published := site
+	// The stored graph only saves time, so an audit can do without it.
+	storing.Go(func() { _ = out.StoreGraph(published) })
 	if in.baseline.Result != nil {
 		in.options.Questions = diff.Carry(in.baseline, site)
 	}
@@ -143,16 +149,21 @@ func (j *Job) analyse(ctx context.Context, snap *snapshot.Snapshot, in *inputs, 
 		}
 		defer stop()
 	}
+	// Unless something below needs the site, its graph can be freed while the fixes are tried.
+	var kept *explore.Site
+	if in.models != nil || in.baseline.Result != nil {
+		kept = site
+	}
 	audit, err := metrics.Run(site, in.options)
 	if err != nil {
 		return nil, nil, err
 	}
 	audit.Coverage.Notes = append(audit.Coverage.Notes, in.notes...)
-	if err := j.study(ctx, in.models, site, audit.Result, path); err != nil || in.baseline.Result == nil {
+	if err := j.study(ctx, in.models, kept, audit.Result, out.Path); err != nil || in.baseline.Result == nil {
 		return audit, nil, err
 	}
 	j.progress("Comparing with the baseline")(0, 0)
-	return audit, diff.Compare(in.baseline, diff.Side{Result: audit.Result, Site: site}, in.options.Checks), nil
+	return audit, diff.Compare(in.baseline, diff.Side{Result: audit.Result, Site: kept}, in.options.Checks), nil
 }
 
 const pdfFile = "report.pdf"
@@ -180,7 +191,7 @@ func (j *Job) write(ctx context.Context, out *folder.Folder, done *Done, fixes [
 		}
 	}
 	result := report.File{Name: folder.ResultFile, Write: func(w io.Writer) error { return report.JSON(w, done.Result) }}
-	return cmp.Or(out.Finish(result, folder.WithFile, wordLiftFile, rulesFile, DiffFile, ComparisonFile, pdfFile), pdfErr)
+	return cmp.Or(out.Finish(result, folder.WithFile, folder.GraphFile, wordLiftFile, rulesFile, DiffFile, ComparisonFile, pdfFile), pdfErr)
 }
 
 // Report is the path of the audit's HTML report.
