@@ -28,6 +28,7 @@ type audit struct {
 	Crawlers   []crawlerGroup
 	ProbeList  probeList
 	Graph      atlas
+	StudyView  *studyView
 }
 
 // writeAudit shortens the long lists until the page fits. Each says what it left out.
@@ -54,7 +55,7 @@ func newAudit(r *metrics.Result, room limits) *audit {
 		Result: r, Overview: newOverview(r, probes), FixList: newFixList(r, room.tickets),
 		Measures: newMeasures(r), ByKind: kindChart(r),
 		FindingSet: newFindingSet(r, room.findings), Crawlers: groupCrawlers(r),
-		ProbeList: probes, Graph: newAtlas(r, room.entities),
+		ProbeList: probes, Graph: newAtlas(r, room.entities), StudyView: newStudyView(r.Study, room.probes/20),
 	}
 }
 
@@ -62,6 +63,9 @@ func (a *audit) frame(look Look) frame {
 	sections := []section{{"verdict", "Verdict"}, {"answers", "Answers"}, {"fixes", "Fixes"}, {"measures", "Measures"}, {"modes", "Modes"}, {"findings", "Findings"}}
 	if a.Access != nil {
 		sections = append(sections, section{"access", "AI crawlers"})
+	}
+	if a.Study != nil {
+		sections = append(sections, section{"study", "Model study"})
 	}
 	sections = append(sections, section{"probes", "Probes"}, section{"graph", "Graph"}, section{"method", "Method"})
 	from := map[snapshot.Kind]string{

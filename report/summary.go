@@ -43,6 +43,7 @@ func Summary(w io.Writer, r *metrics.Result) error {
 		}
 		t.line(fmt.Sprintf("  %-13s %4s %s", m.Name, share(m.Rate), detail))
 	}
+	t.study(r.Study)
 	t.fixes(r)
 	t.findings(r)
 	_, err := io.WriteString(w, t.String())

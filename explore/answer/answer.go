@@ -125,33 +125,44 @@ func (answer *Answer) Request() (request llm.Request, needed bool) {
 	return request, len(answer.Evidence) > 0 || answer.Mode == walk.Vanilla
 }
 
-// The most that a name, a fact and a whole packet may take of a prompt, in characters.
-const nameSize, factSize, packetSize = 150, 400, 1200
+// The most that a name and a whole packet may take of a prompt, in characters.
+const nameSize, packetSize = 150, 1200
 
-// Evidence writes a probe's packets as the model and the judges read them, each with the links that the
+// evidenceOf writes a probe's packets as the model and the judges read them, each with the links that the
 // walk took from it: "Oak Stool: type Product; offers.price 40; brand Elm Joinery".
-func Evidence(g *graph.Graph, mode walk.Mode, probe *walk.Probe) []judge.Source {
+func evidenceOf(g *graph.Graph, mode walk.Mode, probe *walk.Probe) []judge.Source {
 	sources := []judge.Source{}
 	for _, packet := range probe.Evidence {
-		entity := &g.Entities[packet.Entity]
-		fields := []string{"type " + entity.Type()}
+		var links []graph.Link
 		for _, step := range probe.Steps {
 			if step.Link >= 0 && g.Links[step.Link].From == packet.Entity {
-				link := g.Links[step.Link]
-				fields = append(fields, link.Path+" "+nameOf(g, link.To))
+				links = append(links, g.Links[step.Link])
 			}
 		}
-		for _, fact := range packet.Facts {
-			fields = append(fields, fact.Path+" "+content.Clip(strings.TrimPrefix(fact.Text, "https://schema.org/"), factSize))
-		}
-		text := nameOf(g, packet.Entity) + ": " + strings.Join(fields, "; ")
-		sources = append(sources, judge.Source{URL: entity.URL, Text: oneLine(content.Clip(text, packetSize))})
+		sources = append(sources, describe(g, packet.Entity, links, packet.Facts, packetSize))
 	}
 	// GraphRAG's note is the summary of the community.
 	if mode == walk.GraphRAG && probe.Note != "" {
-		sources = append(sources, judge.Source{Text: oneLine(content.Clip(probe.Note, factSize))})
+		sources = append(sources, judge.Source{Text: oneLine(content.Clip(probe.Note, packetSize/3))})
 	}
 	return sources
+}
+
+// describe writes an entity's packet in about size characters, of which one fact may take a third.
+func describe(g *graph.Graph, e graph.EntityID, links []graph.Link, facts []graph.Fact, size int) judge.Source {
+	text := nameOf(g, e) + ": type " + g.Entities[e].Type()
+	add := func(path, value string) {
+		if len(text) < 4*size && !strings.Contains(text+"; ", "; "+path+" "+value+"; ") {
+			text += "; " + path + " " + value
+		}
+	}
+	for _, link := range links {
+		add(link.Path, nameOf(g, link.To))
+	}
+	for _, fact := range facts {
+		add(fact.Path, content.Clip(strings.TrimPrefix(fact.Text, "https://schema.org/"), size/3))
+	}
+	return judge.Source{URL: g.Entities[e].URL, Text: oneLine(content.Clip(text, size))}
 }
 
 func nameOf(g *graph.Graph, e graph.EntityID) string {

@@ -76,7 +76,7 @@ func (a *Agent) walk(answer *Answer, aids walk.Aids, ask func(llm.Request) int) 
 		}
 	}
 	answer.Probe = a.Walker.RunWith(answer.Question, answer.Mode, a.Hops, aids)
-	answer.Evidence = Evidence(a.Graph, answer.Mode, &answer.Probe)
+	answer.Evidence = evidenceOf(a.Graph, answer.Mode, &answer.Probe)
 }
 
 const (

@@ -114,20 +114,19 @@ func GradeRequest(question string, evidence []Source, answer string) llm.Request
 	}
 }
 
-// Abstention is the grade of an answer that claims nothing, which takes no model to tell.
-func Abstention() Grade {
-	g := Grade{Faithfulness: topScore, Verdict: Verdict{Supported: true, Claims: []Claim{}}}
-	g.weigh()
-	return g
-}
-
 // weigh uses the weights that reproduce the published study's overall means from its other four.
 func (g *Grade) weigh() {
 	g.Overall = (50*g.Faithfulness + 25*g.OnIntent + 15*g.CitationCoverage + 10*g.CitationPrecision) / 100
 }
 
-// AskModel has a model grade an answer. Citation precision and the overall score are computed here.
+// AskModel has a model grade an answer. Citation precision and the overall score are computed here,
+// as is the whole grade of an answer that claims nothing.
 func AskModel(ctx context.Context, client *llm.Client, question string, evidence []Source, answer string) (Grade, error) {
+	if Declines(question, answer) {
+		g := Grade{Faithfulness: topScore, Verdict: Verdict{Supported: true, Claims: []Claim{}}}
+		g.weigh()
+		return g, nil
+	}
 	var said struct {
 		Unsupported      []int   `json:"unsupported"`
 		Faithfulness     float64 `json:"faithfulness"`

@@ -179,6 +179,10 @@ func (t *topic) settle(part clause) string {
 	if reason := t.test(part, t.current); reason != "" {
 		return cmp.Or(asValue, reason)
 	}
+	// With no question, an answer about one of several entities says whom it is about.
+	if len(t.question.tokens) == 0 && len(t.subjects) == 0 && len(t.k.entities) > 1 {
+		t.subjects = t.current
+	}
 	return ""
 }
 

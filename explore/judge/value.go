@@ -14,6 +14,7 @@ func Declines(question, answer string) bool { return len(splitClaims(question, a
 
 var (
 	timeOfDay    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d{4}-\d\d-\d\d)[T ].*`) })
+	duration     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^PT(\d+H)?(\d+M)?$`) })
 	availability = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:https?://schema\.org/)?(?:(InStock)|OutOfStock|SoldOut|Discontinued)$`)
 	})
@@ -29,9 +30,12 @@ func States(answer, value string) bool {
 		return unavailable().MatchString(answer) == (stock[1] == "")
 	}
 	value = timeOfDay().ReplaceAllString(strings.TrimPrefix(value, "https://schema.org/"), "$1")
+	if duration().MatchString(value) && !strings.Contains(answer, value) {
+		value = strings.NewReplacer("PT", "", "H", " hours ", "M", " minutes ").Replace(value)
+	}
 	said, wanted := read(citationPattern().ReplaceAllString(answer, " ")), read(value)
 	for _, f := range wanted.figures {
-		if !slices.ContainsFunc(said.figures, func(given figure) bool { return given.agrees(f) || f.agrees(given) }) {
+		if !slices.ContainsFunc(said.figures, f.agrees) {
 			return false
 		}
 	}

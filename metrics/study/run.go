@@ -3,7 +3,6 @@ package study
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -211,17 +210,12 @@ func (p *Plan) assess(ctx context.Context, q Asked, a *answer.Answer) (Row, erro
 	}
 	// A value that is only in a broken block is still the right answer.
 	row.Gold = p.site.Lenient().View().Mark(q.Question, a.Text)
-	grade := judge.Abstention()
-	if row.Gold != question.Declined {
-		var err error
-		if grade, err = judge.AskModel(ctx, p.Judge, a.Question, a.Evidence, a.Text); err != nil {
-			return row, err
-		}
+	grade, err := judge.AskModel(ctx, p.Judge, a.Question, a.Evidence, a.Text)
+	if err != nil {
+		return row, err
 	}
 	if row.NotMeasured, row.Detail = grade.Outcome, grade.Detail; grade.Outcome == llm.OK {
-		round := func(score float64) float64 { return math.Round(1000*score) / 1000 }
-		row.Scores = &Scores{round(grade.Overall), grade.Faithfulness, grade.OnIntent, grade.CitationCoverage, round(grade.CitationPrecision)}
-		row.Overreach = grade.Overreach()
+		row.Scores, row.Overreach = ScoresOf(grade), grade.Overreach()
 	}
 	for _, claim := range grade.Unsupported() {
 		row.Unsupported = append(row.Unsupported, claim.Text)

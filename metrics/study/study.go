@@ -3,6 +3,8 @@
 package study
 
 import (
+	"math"
+
 	"kgaudit/explore/answer"
 	"kgaudit/explore/judge"
 	"kgaudit/explore/llm"
@@ -73,6 +75,12 @@ type Scores struct {
 	OnIntent          float64 `json:"on_intent"`
 	CitationCoverage  float64 `json:"citation_coverage"`
 	CitationPrecision float64 `json:"citation_precision"`
+}
+
+// ScoresOf rounds the computed scores, so that equal ones tie in a test of ranks.
+func ScoresOf(g judge.Grade) *Scores {
+	round := func(score float64) float64 { return math.Round(1000*score) / 1000 }
+	return &Scores{round(g.Overall), g.Faithfulness, g.OnIntent, g.CitationCoverage, round(g.CitationPrecision)}
 }
 
 // Measures names the scores, in the order of Values.

@@ -64,11 +64,11 @@ func summarise(mode walk.Mode, rows []Row) Summary {
 	for m := range Measures {
 		means[m], deviations[m] = stats.MeanDeviation(column(judged, m))
 	}
-	s.Mean, s.Deviation = scoresOf(means), scoresOf(deviations)
+	s.Mean, s.Deviation = fromValues(means), fromValues(deviations)
 	return s
 }
 
-func scoresOf(v []float64) *Scores { return &Scores{v[0], v[1], v[2], v[3], v[4]} }
+func fromValues(v []float64) *Scores { return &Scores{v[0], v[1], v[2], v[3], v[4]} }
 
 func column(scores []Scores, measure int) []float64 {
 	values := make([]float64, len(scores))

@@ -51,6 +51,7 @@ var commands = []func() *cobra.Command{
 	exportCommand,
 	askCommand,
 	queryCommand,
+	judgeCommand,
 	describeCommand,
 	mcpCommand,
 }

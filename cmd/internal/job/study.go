@@ -163,8 +163,7 @@ func describeEstimate(plan *study.Plan) string {
 	lines := []string{fmt.Sprintf("The study asks %d questions in %d modes. With no stored reply it takes up to about:", plan.Questions(), len(plan.Modes))}
 	add := func(role string, client *llm.Client, cost llm.Usage) {
 		if client != nil {
-			lines = append(lines, fmt.Sprintf("  %-11s %d calls, %d tokens in and %d out, to %s at %s",
-				role, cost.Calls, cost.InputTokens, cost.OutputTokens, client.Model(), client.URL()))
+			lines = append(lines, fmt.Sprintf("  %-10s %s", role, model.Cost(client, cost)))
 		}
 	}
 	add("answering", plan.Model, estimate.Model)

@@ -63,6 +63,11 @@ func (s *Settings) Open() (*Session, error) {
 	return session, err
 }
 
+// Cost words what calling a model takes, and says where the calls go.
+func Cost(client *llm.Client, cost llm.Usage) string {
+	return fmt.Sprintf("%d calls, %d tokens in and %d out, to %s at %s", cost.Calls, cost.InputTokens, cost.OutputTokens, client.Model(), client.URL())
+}
+
 // Another opens a model for a role such as "judge", whose key is in KGAUDIT_JUDGE_KEY. Without a URL of its
 // own it is looked for beside the first model, unless its name says that another provider serves it.
 func (s *Session) Another(role, name, url string) (*llm.Client, error) {
