@@ -54,6 +54,8 @@ var commands = []func() *cobra.Command{
 	judgeCommand,
 	describeCommand,
 	mcpCommand,
+	portfolioCommand,
+	workerCommand,
 }
 
 // Main runs the command line and returns the exit code.
