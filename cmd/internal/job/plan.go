@@ -121,7 +121,7 @@ func (p *Plan) Variables() []string {
 // others: the variables that a lone audit falls back on belong to one site.
 func (p *Plan) Settings() (*Settings, error) {
 	s := blankSettings()
-	s.Source, s.Ignore = p.Source, p.Ignore
+	s.Source, s.Ignore, s.Secrets.oneOfMany = p.Source, p.Ignore, true
 	var err error
 	for _, name := range slices.Sorted(maps.Keys(p.Values)) {
 		var document yaml.Node

@@ -25,6 +25,8 @@ type Secrets struct {
 	Cookies   []string
 	// WordLiftKey, if set, is used in place of the key in the environment.
 	WordLiftKey string
+	// oneOfMany is set for a site to which the key in the environment may not belong.
+	oneOfMany bool
 }
 
 // secretSeparators names the secret settings, each with what joins a pair that is written as a mapping.

@@ -26,8 +26,12 @@ import (
 const wordLiftSource = "wordlift"
 
 func (j *Job) wordLiftOptions() wordlift.Options {
+	key := j.Secrets.WordLiftKey
+	if !j.Secrets.oneOfMany {
+		key = cmp.Or(key, wordlift.KeyFrom(os.Getenv))
+	}
 	return wordlift.Options{
-		BaseURL: j.WordLiftURL, Key: cmp.Or(j.Secrets.WordLiftKey, wordlift.KeyFrom(os.Getenv)), Method: wordlift.Method(j.WordLiftMethod),
+		BaseURL: j.WordLiftURL, Key: key, Method: wordlift.Method(j.WordLiftMethod),
 		Vocabulary: wordlift.Vocabulary{PropertiesOf: vocab.PropertiesOf, Range: vocab.Range},
 		UserAgent:  crawl.Agent + "/" + j.Version, Network: j.network(), Progress: j.progress("Pulling entities"),
 	}
