@@ -99,6 +99,7 @@ func Site(ctx context.Context, startURL string, store *snapshot.Store, options O
 		options.Username = source.User.Username()
 		options.Password, _ = source.User.Password()
 	}
+	address, options.Query = takeCredentials(address)
 	origin, path := split(address)
 	c, err := newCrawler(snapshot.Site, origin+path, source, store, options)
 	if err != nil {

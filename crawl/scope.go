@@ -131,11 +131,11 @@ func (s scope) routeRedirect(location string) (string, bool) {
 // belong to the site.
 func (s scope) relocate(p *page.Page) (links []string) {
 	p.Base, _ = s.public(p.Base)
-	p.Canonical, _ = s.public(p.Canonical)
+	p.Canonical, _ = s.public(withoutSession(p.Canonical))
 	p.Refresh, _ = s.public(p.Refresh)
 	for _, passage := range p.Passages {
 		for i := range passage.Links {
-			passage.Links[i].URL, _ = s.public(passage.Links[i].URL)
+			passage.Links[i].URL, _ = s.public(withoutSession(passage.Links[i].URL))
 		}
 	}
 	if !twins(s.source, s.origin) {
@@ -148,7 +148,7 @@ func (s scope) relocate(p *page.Page) (links []string) {
 	}
 	links = p.Links[:0]
 	for _, link := range p.Links {
-		if public, ok := s.public(link); ok {
+		if public, ok := s.public(withoutSession(link)); ok {
 			links = append(links, public)
 		}
 	}

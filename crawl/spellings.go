@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"kgaudit/crawl/fetch"
 	"kgaudit/crawl/snapshot"
 )
 
@@ -24,12 +25,14 @@ func withoutIndex(url string) string {
 }
 
 // withoutTracking drops the parameters that never make another page.
-func withoutTracking(url string) string {
+func withoutTracking(url string) string { return withoutParameters(url, isTracking) }
+
+func withoutParameters(url string, unwanted func(parameter string) bool) string {
 	path, query, found := strings.Cut(url, "?")
 	if !found {
 		return url
 	}
-	kept := slices.DeleteFunc(strings.Split(query, "&"), isTracking)
+	kept := slices.DeleteFunc(strings.Split(query, "&"), unwanted)
 	if len(kept) == 0 {
 		return path
 	}
@@ -51,6 +54,44 @@ func isTracking(parameter string) bool {
 		return slices.Contains([]string{"facebook", "twitter", "x", "pinterest", "linkedin", "reddit", "tumblr", "pocket", "telegram", "email"}, value)
 	}
 	return parameter == "" || strings.HasPrefix(name, "utm_")
+}
+
+// withoutSession drops the session id that a server adds to every link for a
+// visitor without cookies. It is new on each page, so the links would never end.
+func withoutSession(url string) string {
+	if !strings.Contains(url, "=") {
+		return url
+	}
+	if path := withoutQuery(url); strings.Contains(path, ";jsessionid=") {
+		url = path[:strings.Index(path, ";jsessionid=")] + url[len(path):]
+	}
+	return withoutParameters(url, func(parameter string) bool {
+		const minSessionID = 24
+		switch name, value, _ := strings.Cut(strings.ToLower(parameter), "="); name {
+		case "phpsessid", "jsessionid", "oscsid", "zenid", "force_sid", "cfid", "cftoken":
+			return true
+		case "sid", "sessid":
+			// A short one may be a story's or a shop's.
+			return len(value) >= minSessionID && !strings.Contains(value, "-")
+		}
+		return isRedacted(parameter)
+	})
+}
+
+func isRedacted(parameter string) bool { return strings.HasSuffix(parameter, "="+fetch.Redacted) }
+
+// takeCredentials parts a start URL from the parameters that open a preview.
+func takeCredentials(url string) (rest string, credentials []string) {
+	rest = withoutParameters(url, func(parameter string) bool {
+		name, _, _ := strings.Cut(strings.ToLower(parameter), "=")
+		secret := slices.ContainsFunc([]string{"token", "secret", "password", "bypass", "apikey", "api_key", "access_key", "preview_key", "_vercel_share"},
+			func(ending string) bool { return strings.HasSuffix(name, ending) })
+		if secret {
+			credentials = append(credentials, parameter)
+		}
+		return secret
+	})
+	return rest, credentials
 }
 
 func plain(url string) string { return withoutIndex(withoutTracking(url)) }

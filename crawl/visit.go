@@ -168,7 +168,7 @@ func judge(address string, response *fetch.Response, err error) answer {
 	case v.Status/100 == 3 && location != "":
 		v.Outcome, v.Detail = snapshot.Failed, "it redirects to something that is no web address"
 		if target, ok := page.Resolve(address, location); ok {
-			origin, rest := split(target)
+			origin, rest := split(withoutParameters(target, isRedacted))
 			v.Outcome, v.Target, v.Detail = snapshot.Redirected, origin+rest, ""
 		}
 	case v.Status == http.StatusNotFound, v.Status == http.StatusGone:
@@ -218,6 +218,10 @@ func (c *crawler) readPage(url string, response *fetch.Response, expected uint64
 		entry.Visit.Outcome, entry.Visit.Detail = snapshot.NotHTML, cmp.Or(mediaType(contentType), "content of no stated type")
 		return
 	}
+	if len(bytes.TrimSpace(response.Body)) == 0 {
+		entry.Visit.Outcome, entry.Visit.Detail = snapshot.NotHTML, "empty"
+		return
+	}
 	entry.Visit.HTML, entry.Digest = true, xxhash.Sum64(response.Body)
 	var original []byte
 	if c.renderer != nil {
@@ -229,6 +233,10 @@ func (c *crawler) readPage(url string, response *fetch.Response, expected uint64
 	p := page.Scan(url, response.Header, response.Body)
 	if refresh, _ := c.scope.public(p.Refresh); refresh != "" && refresh != url {
 		entry.Visit.Outcome, entry.Visit.Target, entry.Digest = snapshot.Redirected, refresh, 0
+		return
+	}
+	if saysNotFound(p) {
+		entry.Visit.Outcome, entry.Visit.Detail, entry.Digest = snapshot.Gone, `HTTP 200 with a "not found" page`, 0
 		return
 	}
 	entry.Page = p

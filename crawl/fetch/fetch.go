@@ -57,6 +57,8 @@ type Options struct {
 	Username, Password string
 	Headers            http.Header
 	Cookies            []string
+	// Query holds secret "name=value" parameters, which go the same way.
+	Query []string
 	// CAFile names PEM certificates to trust beside the system's.
 	CAFile string
 	// Proxy chooses a request's proxy. Nil means that HTTP_PROXY, HTTPS_PROXY
@@ -81,6 +83,7 @@ type Client struct {
 	userAgent string
 	source    string
 	secrets   http.Header
+	tokens    [][]byte
 	transport http.RoundTripper
 
 	mutex sync.Mutex
@@ -100,7 +103,7 @@ func New(source *url.URL, userAgent string, options Options) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{options: options, userAgent: userAgent, source: originOf(source), secrets: secrets, transport: options.Transport, hosts: map[string]*pacer{}}
+	c := &Client{options: options, userAgent: userAgent, source: originOf(source), secrets: secrets, tokens: tokensIn(secrets, options), transport: options.Transport, hosts: map[string]*pacer{}}
 	if c.transport == nil {
 		c.transport, err = newTransport(source.Hostname(), options)
 	}
@@ -269,6 +272,7 @@ func (c *Client) once(parent context.Context, target *url.URL, request Request) 
 	outgoing.Header["User-Agent"] = []string{c.userAgent}
 	if originOf(target) == c.source {
 		maps.Copy(outgoing.Header, c.secrets)
+		outgoing.URL = withQuery(target, c.options.Query)
 		outgoing.Host = c.secrets.Get("Host")
 	}
 	answer, err := c.transport.RoundTrip(outgoing.WithContext(ctx))
@@ -278,6 +282,7 @@ func (c *Client) once(parent context.Context, target *url.URL, request Request) 
 	}
 	switch {
 	case err == nil:
+		c.redact(response)
 		return response, nil
 	case parent.Err() != nil:
 		return nil, parent.Err()
@@ -296,6 +301,10 @@ func read(answer *http.Response, request Request) (*Response, error) {
 	const glance = 64 << 10
 	if request.Wanted != nil && (answer.StatusCode >= 300 || !request.Wanted(answer.Header.Get("Content-Type"))) {
 		limit, truncate = glance, true
+	}
+	// The transport asks for gzip alone, and undoes it.
+	if coding := answer.Header.Get("Content-Encoding"); answer.StatusCode == http.StatusOK && slices.Contains([]string{"br", "zstd", "deflate"}, coding) {
+		return nil, fmt.Errorf("the response is compressed with %s, which was not asked for", coding)
 	}
 	tooLarge := func() error { return fmt.Errorf("%w of %d MB", ErrTooLarge, limit>>20) }
 	if !truncate && answer.ContentLength > int64(limit) {
