@@ -76,3 +76,13 @@ func TestSecretsInTheAddressOrEchoedAreNotStored(t *testing.T) {
 		t.Errorf("the snapshot holds a secret, or lost a plain word (%v)", err)
 	}
 }
+
+func TestAShellIsStoredAsOne(t *testing.T) {
+	dir := t.TempDir()
+	if _, err := gatherInto(t.Context(), t, dir, crawl.Site, serve(t, always("<div id=root></div><script src=/app.js></script>")).URL, crawl.Options{}); err != nil {
+		t.Fatal(err)
+	}
+	if stored, err := snapshot.Load(dir); err != nil || !stored.Pages[0].IsShell {
+		t.Errorf("got %+v, %v", stored, err)
+	}
+}

@@ -110,5 +110,12 @@ func (r *renderer) complete(entry *snapshot.Entry, contentType string, body []by
 			_, _ = digest.WriteString(link)
 		}
 	}
+	// Questions are made from a page's text, and a shell has none of its own.
+	if p.IsShell {
+		p.Title, p.Meta, p.Passages = rendered.Title, rendered.Meta, rendered.Passages
+		for _, passage := range p.Passages {
+			_, _ = digest.WriteString(passage.Text)
+		}
+	}
 	entry.Digest = digest.Sum64()
 }

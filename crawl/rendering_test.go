@@ -75,3 +75,13 @@ func TestRenderWithoutABrowser(t *testing.T) {
 	t.Setenv("KGAUDIT_CHROMIUM", "no-such-browser")
 	wantFailure(t, crawl.Folder, testenv.Case("js-injected"), crawl.Options{Render: true}, render.ErrNoBrowser, "KGAUDIT_CHROMIUM")
 }
+
+func TestAShellGetsItsTextFromTheBrowser(t *testing.T) {
+	needBrowser(t)
+	result, _ := crawlMapped(t, always(`<title>App</title><div id=root></div><script type=module>
+		root.innerHTML = "<h1>Page " + location.pathname + "</h1><a href=/a>A</a> <a href=/b>B</a>"</script>`), crawl.Options{Render: true})
+	wantPages(t, result, "/", "/a", "/b")
+	if text := result.Pages[1].Passages; len(text) == 0 || text[0].Text != "Page /a" {
+		t.Errorf("got the text %+v", text)
+	}
+}

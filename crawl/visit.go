@@ -235,13 +235,14 @@ func (c *crawler) readPage(url string, response *fetch.Response, expected uint64
 		entry.Visit.Outcome, entry.Visit.Target, entry.Digest = snapshot.Redirected, refresh, 0
 		return
 	}
-	if saysNotFound(p) {
-		entry.Visit.Outcome, entry.Visit.Detail, entry.Digest = snapshot.Gone, `HTTP 200 with a "not found" page`, 0
-		return
-	}
 	entry.Page = p
 	if c.renderer != nil {
 		c.renderer.complete(entry, contentType, original)
+	}
+	if saysNotFound(p) {
+		entry.Visit.Outcome, entry.Visit.Detail, entry.Digest = snapshot.Gone, `HTTP 200 with a "not found" page`, 0
+		entry.Page = nil
+		return
 	}
 	entry.Links = c.scope.relocate(p)
 }

@@ -47,6 +47,9 @@ func newOverview(r *metrics.Result, probes probeList) overview {
 func headline(r *metrics.Result) string {
 	rate := r.Metrics.Answerability
 	if r.Metrics.Entities == 0 {
+		if r.Rendered != nil && r.Rendered.Entities > 0 {
+			return "The markup exists only after scripts run, so an agent that reads the HTML finds none"
+		}
 		return "No valid markup describes anything that an agent could ask about"
 	}
 	if rate == nil {

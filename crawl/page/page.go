@@ -26,6 +26,9 @@ type Page struct {
 	Links []string
 	// ScriptsAddMarkup is set when a script in the page writes JSON-LD.
 	ScriptsAddMarkup bool
+	// IsShell is set when the HTML has scripts and next to nothing else, so that
+	// what the page says is known only once they have run.
+	IsShell bool
 	// LoadsWordLift is set when the page loads WordLift's script.
 	LoadsWordLift bool
 	// Unread says, in a sentence, what a limit kept from being read: some links,

@@ -3,6 +3,7 @@ package page
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -27,6 +28,7 @@ type reader struct {
 
 	templates    int
 	pastHead     bool
+	loadsScript  bool
 	charsetKnown bool
 	// recode is set when a meta tag names a charset other than UTF-8. The
 	// document must then be decoded and read again.
@@ -148,6 +150,7 @@ func (r *reader) script(attrs *attributes, text []byte, offset int) {
 	if bytes.HasSuffix(mediaType, []byte("json")) {
 		return
 	}
+	r.loadsScript = r.loadsScript || len(attrs.raw(attrSrc)) > 0 || equalFold(mediaType, "module")
 	r.page.ScriptsAddMarkup = r.page.ScriptsAddMarkup || writesJSONLD(text)
 	r.page.LoadsWordLift = r.page.LoadsWordLift || namesWordLift(attrs.raw(attrSrc)) || namesWordLift(text)
 }
@@ -192,7 +195,17 @@ func (r *reader) finish() *Page {
 		}
 		page.Blocks = append(page.Blocks, blocks...)
 	}
+	page.IsShell = r.loadsScript && len(page.Links) == 0 && isPlaceholder(page.Passages)
 	return page
+}
+
+// isPlaceholder reports whether a page's text is no more than "Loading…" or a
+// request to turn scripts on.
+func isPlaceholder(passages []Passage) bool {
+	const maxPassages, maxLength = 2, 30
+	return len(passages) <= maxPassages && !slices.ContainsFunc(passages, func(p Passage) bool {
+		return len(p.Text) > maxLength && !strings.Contains(p.Text, "JavaScript")
+	})
 }
 
 // lineCounter turns ascending offsets into lines and columns.

@@ -128,7 +128,7 @@ func TestDirectives(t *testing.T) {
 		<meta name=ROBOTS content=nofollow><meta name=googlebot content=nosnippet>
 		<meta http-equiv=Refresh content="0; URL='next'"><script async src="https://cloud.wordlift.io/app/bootstrap.js"></script>`))
 	expect(t, "page", *page, Page{
-		URL: testURL, Base: testURL, Language: "fr-CA", Title: "A & B", LoadsWordLift: true,
+		URL: testURL, Base: testURL, Language: "fr-CA", Title: "A & B", IsShell: true, LoadsWordLift: true,
 		Canonical: "https://example.com/c", Refresh: "https://example.com/shop/next",
 		Meta:   map[string]string{"description": "One & two", "og:title": "T"},
 		Robots: []string{"nofollow", "googlebot:nosnippet", "gptbot: noindex"},

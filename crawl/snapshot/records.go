@@ -34,6 +34,7 @@ func (e *encoder) page(p *page.Page) {
 	e.flag(13, p.ScriptsAddMarkup)
 	e.flag(14, p.LoadsWordLift)
 	e.text(15, p.Unread)
+	e.flag(16, p.IsShell)
 }
 
 func (d *decoder) page(data string) *page.Page {
@@ -74,6 +75,8 @@ func (d *decoder) page(data string) *page.Page {
 			p.LoadsWordLift = v.flag()
 		case 15:
 			p.Unread = v.text
+		case 16:
+			p.IsShell = v.flag()
 		}
 	}
 	return p

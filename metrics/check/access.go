@@ -34,7 +34,7 @@ var accessChecks = []Check{{
 }, {
 	ID: "needs-javascript", Category: ofAccess, Severity: Warning,
 	Pass: "No sign that markup needs JavaScript", Fail: "Markup needs JavaScript",
-	When:    "With `--render`, a block exists only after scripts have run (a warning). Without it, a script in the page seems to write JSON-LD (a note).",
+	When:    "With `--render`, a block exists only after scripts have run (a warning). Without it, a script in the page seems to write JSON-LD, or the page is empty but for its scripts (a note).",
 	Why:     "Google runs scripts, but a crawler that reads only the HTML never sees this markup.",
 	Advice:  "Write the markup into the HTML on the server. To see what scripts add, audit with --render.",
 	applies: hasPages, page: findScriptedMarkup,
@@ -153,8 +153,11 @@ func findNoSnippet(p *pass) {
 }
 
 func findScriptedMarkup(p *pass, m *markup) {
-	if m.Page.ScriptsAddMarkup && !p.Snapshot.Rendered {
+	if (m.Page.ScriptsAddMarkup || m.Page.IsShell) && !p.Snapshot.Rendered {
 		p.report(fault{at: onPage(m.document), severity: Note}, func() Occurrence {
+			if !m.Page.ScriptsAddMarkup {
+				return Occurrence{Message: "The page is empty until its scripts run, and they may add markup. Pass --render to read it."}
+			}
 			return Occurrence{Message: "A script in the page seems to add JSON-LD, which this audit did not see. Pass --render to read it."}
 		})
 	}

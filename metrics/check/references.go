@@ -56,7 +56,7 @@ func (p *pass) isReadInFull(d jsonld.Document) bool {
 			return false
 		}
 	}
-	return d.Page.Unread == "" && (p.Snapshot.Rendered || !d.Page.ScriptsAddMarkup && !d.Page.LoadsWordLift)
+	return d.Page.Unread == "" && (p.Snapshot.Rendered || !d.Page.ScriptsAddMarkup && !d.Page.IsShell && !d.Page.LoadsWordLift)
 }
 
 func hostOf(address string) string {

@@ -170,6 +170,7 @@ var triggers = []trigger{
 	two("noindex", "", robotsTag("robots", "max-image-preview: none"), robotsTag("googlebot-news", "nofollow, noindex")),
 	two("nosnippet", "/a forbids", robotsTag("robots", "unavailable_after: Friday, 25-Jun-30 15:00:00 GMT, max-snippet: 0"), robotsTag("robots", "max-snippet:-1")),
 	two("needs-javascript", "--render", addsJSON, ""),
+	two("needs-javascript", "empty until", `<title>App</title><div id=root>Loading…</div><script src=/app.js></script>`, prose("Birch")),
 	edited("needs-javascript", "the Book “Tides”", addRenderedBlock),
 	two("wordlift-script", "/a loads", wordLift, wordLift+ld(bookByAnn)),
 	edited("sitemap-gone", "answers 410", visiting(snapshot.Visit{Outcome: snapshot.Gone, Status: 410, InSitemap: true})),
