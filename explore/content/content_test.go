@@ -190,3 +190,19 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestPagesThatEverySiteHas(t *testing.T) {
+	text := func(heading string) string { return "<h1>" + heading + "</h1><p>" + heading + ": " + opening }
+	s := read("/brot/", text("Brot")+`<p>Das Rezept für Roggen steht <a href="/roggen/">hier</a>, und Fragen beantwortet <a href="/kontakt/">die Backstube</a>.`,
+		"/roggen/", text("Roggen"), "/kontakt/", text("Kontakt"), "/Impressum.html", text("Impressum"), "/policies/privacy-policy", text("Privacy"))
+	var got []string
+	for _, p := range s.Pages {
+		got = append(got, fmt.Sprint(p.IsContent, p.IsUnsigned()))
+	}
+	if want := []string{"true false", "true false", "true true", "false false", "false false"}; !slices.Equal(got, want) {
+		t.Errorf("content and unsigned: got %q, want %q", got, want)
+	}
+	if to := s.Pages[0].References; len(to) != 2 || !to[0].CallToAction || !to[1].CallToAction {
+		t.Errorf("want two calls to action, got %+v", to)
+	}
+}

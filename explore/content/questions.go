@@ -57,7 +57,8 @@ func (p *Page) findQuestions() {
 
 func isFAQHeading(text string) bool {
 	return len(text) < 120 && ContainsAny(strings.ToLower(text), "faq", "frequently asked", "common questions", "questions and answers", "q&a",
-		"questions fréquentes", "foire aux questions", "häufige fragen", "preguntas frecuentes", "よくある質問", "よくあるご質問")
+		"questions fréquentes", "foire aux questions", "häufige fragen", "häufig gestellte fragen", "fragen und antworten",
+		"domande frequenti", "veelgestelde vragen", "perguntas frequentes", "preguntas frecuentes", "よくある質問", "よくあるご質問")
 }
 
 func asQuestion(passage *page.Passage) (string, bool) {
@@ -104,7 +105,8 @@ func standsAlone(question string, listed bool) bool {
 	}
 	// Sales copy asks questions of its reader, who is not asking them back.
 	rhetorical := hasAnyPrefix(lower, "are you ", "have you ", "did you ", "do you want", "do you need", "do you know", "would you ", "why not ",
-		"what are you ", "what do you ", "can you guess", "want ", "need ", "ready ", "looking ", "still ", "so ", "but ", "and ", "got ", "have a ") ||
+		"what are you ", "what do you ", "can you guess", "want ", "need ", "ready ", "looking ", "still ", "so ", "but ", "and ", "got ", "have a ",
+		"noch fragen", "hast du ", "haben sie noch ", "möchtest du ", "möchten sie ", "wusstest du", "wussten sie", "lust auf ", "envie de ", "besoin d", "¿quieres ") ||
 		!listed && strings.HasPrefix(lower, "do you ")
 	// "Slide 4: Why?" is a label.
 	if before, _, found := strings.Cut(question, ": "); found && withDigit(before) != "" {

@@ -42,7 +42,7 @@ func (s *Site) findReferences() {
 func (s *Site) referencesOf(from int32, names map[string][]int32) {
 	p := &s.Pages[from]
 	add := func(r Reference) {
-		if r.To == graph.NoPage || r.To == from || s.Pages[r.To].IsHome {
+		if r.To == from || s.Pages[r.To].IsHome {
 			return
 		}
 		if at := slices.IndexFunc(p.References, func(other Reference) bool { return other.To == r.To }); at < 0 {
@@ -60,7 +60,9 @@ func (s *Site) referencesOf(from int32, names map[string][]int32) {
 			continue
 		}
 		for _, link := range passage.Links {
-			add(Reference{To: s.Index.Find(link.URL), Passage: int32(i), CallToAction: isCallToAction(passage.Text, link)})
+			if to := s.Index.Find(link.URL); to != graph.NoPage {
+				add(Reference{To: to, Passage: int32(i), CallToAction: isCallToAction(passage.Text, link) || s.Pages[to].isContact()})
+			}
 		}
 		for to := range s.named(passage.Text, names) {
 			// A shorter name inside this page's own is no reference to another, and
@@ -157,12 +159,15 @@ func endsName(rest string) bool {
 func isCallToAction(text string, link page.Link) bool {
 	label := strings.ToLower(strings.Trim(text[link.Start:link.End], " .!:→›»>"))
 	if label == "" || strings.HasSuffix(label, " here") || hasAnyPrefix(label, "http://", "https://") ||
-		slices.Contains([]string{"here", "this", "link", "this link", "this page", "more", "website", "ici"}, label) {
+		slices.Contains([]string{"here", "this", "link", "this link", "this page", "more", "website", "ici",
+			"hier", "mehr", "weiter", "weiterlesen", "aquí", "más", "qui", "aqui", "meer"}, label) {
 		return true
 	}
 	return hasAnyPrefix(label+" ",
 		"click ", "read ", "learn more ", "find out ", "see ", "view ", "buy ", "shop ", "order ", "get ", "book ", "try ", "sign up ",
 		"register ", "browse ", "subscribe ", "contact ", "download ", "visit ", "check out ", "go to ", "let us know ", "continue ",
 		"cliquez ", "en savoir ", "lire ", "voir ", "contactez", "achetez ",
+		"jetzt ", "hier ", "klicke", "mehr erfahren ", "mehr dazu ", "mehr lesen ", "erfahre", "kontaktiere", "schreib uns ", "schreiben sie ",
+		"haz clic ", "leer más ", "ver más ", "más información ", "contácta", "clicca ", "leggi ", "scopri ", "saiba mais ", "clique ", "lees ", "klik ",
 	) || ContainsAny(label, "こちら", "詳細", "詳しく", "もっと見る", "を見る", "を読む", "お問い合わせ", "予約する")
 }

@@ -50,15 +50,38 @@ func (s *Site) nameSections() {
 // isUtility reports whether the page is there to do something, or for legal
 // reasons, rather than to tell something.
 func (p *Page) isUtility() bool {
-	parts := segments(p.URL)
-	if len(parts) == 0 {
-		return false
-	}
-	switch strings.TrimSuffix(parts[len(parts)-1], ".html") {
-	case "404", "500", "search", "cart", "basket", "checkout", "login", "register", "account", "my-account", "sitemap", "thank-you", "thanks":
+	switch p.slug() {
+	case "404", "500", "search", "cart", "basket", "checkout", "login", "register", "account", "my-account", "sitemap", "thank-you", "thanks",
+		"warenkorb", "kasse", "mein-konto", "suche", "panier", "mon-compte", "recherche", "carrito", "mi-cuenta":
+		return true
+	case "privacy-policy", "privacy-notice", "cookie-policy", "terms-of-service", "terms-of-use", "terms-and-conditions", "terms-conditions",
+		"legal-notice", "imprint", "impressum", "datenschutz", "datenschutzerklaerung", "datenschutzerklarung", "agb", "mentions-legales",
+		"politique-de-confidentialite", "cgv", "cgu", "aviso-legal", "politica-de-privacidad", "politica-de-cookies":
 		return true
 	}
 	return p.NoIndex()
+}
+
+// slug is the last part of the page's path, in lower case and without ".html".
+func (p *Page) slug() string {
+	parts := segments(p.URL)
+	if len(parts) == 0 {
+		return ""
+	}
+	return strings.ToLower(strings.TrimSuffix(parts[len(parts)-1], ".html"))
+}
+
+func (p *Page) isContact() bool {
+	return slices.Contains([]string{"contact", "contact-us", "kontakt", "contacto", "contatti", "contato", "nous-contacter"}, p.slug())
+}
+
+// IsUnsigned reports whether the page speaks for the site itself, so that
+// nobody would ask who wrote it or when.
+func (p *Page) IsUnsigned() bool {
+	return p.IsHome || p.isContact() || slices.Contains([]string{
+		"about", "about-us", "ueber-uns", "uber-uns", "a-propos", "qui-sommes-nous", "sobre-nosotros", "chi-siamo", "over-ons",
+		"faq", "faqs", "pricing", "refund-policy", "return-policy", "shipping-policy",
+	}, p.slug())
 }
 
 // NoIndex reports whether the page asks all search engines to leave it out.
@@ -77,7 +100,8 @@ func (p *Page) NoIndex() bool {
 func (p *Page) isListing() bool {
 	parts := segments(p.URL)
 	archive := func(part string) bool {
-		return slices.Contains([]string{"page", "tag", "tags", "tagged", "category", "categories", "keyword", "archive", "archives"}, part)
+		return slices.Contains([]string{"page", "tag", "tags", "tagged", "category", "categories", "product-category", "product-tag",
+			"kategorie", "produkt-kategorie", "schlagwort", "categorie", "categoria", "etiqueta", "keyword", "archive", "archives"}, part)
 	}
 	if len(parts) > 1 && archive(parts[len(parts)-2]) || ContainsAny(p.URL, "?page=", "&page=", "?paged=") ||
 		p.Meta["og:type"] == "product.group" || p.isDigest && !p.IsHome {

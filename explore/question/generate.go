@@ -155,7 +155,7 @@ func (g *generator) hasFacts(page int32) bool {
 	case g.sorts[page] != article:
 		return true
 	case g.hasPages:
-		return !p.IsHome
+		return !p.IsUnsigned()
 	}
 	return g.isA(e, "CreativeWork") && !g.isA(e, "Question") && !g.isA(e, "FAQPage") && !g.isA(e, "DefinedTermSet")
 }
