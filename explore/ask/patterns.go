@@ -68,9 +68,12 @@ func (a *Asker) shared(mentions [][]graph.EntityID) (Reply, bool) {
 	x, y := mentions[0][0], mentions[1][0]
 	ofY := map[graph.Fact]bool{}
 	for _, trait := range a.traits(y) {
-		ofY[trait] = true
+		ofY[trait], ofY[bare(trait)] = true, true
 	}
-	common := slices.DeleteFunc(a.traits(x), func(trait graph.Fact) bool { return !ofY[trait] })
+	common := slices.DeleteFunc(a.traits(x), func(trait graph.Fact) bool {
+		// A link and a bare name may stand for one thing, but two links only if they lead to it.
+		return !ofY[trait] && (!ofY[bare(trait)] || trait.Source.Block != 0 && !slices.ContainsFunc(a.graph.Entities[y].Facts, func(f graph.Fact) bool { return bare(f) == bare(trait) }))
+	})
 	reply := Reply{Stop: walk.Answered, Confidence: 1, Note: a.namesakes(mentions)}
 	for _, trait := range common {
 		reply.Values = append(reply.Values, trait.Path+": "+trait.Text)
@@ -80,12 +83,16 @@ func (a *Asker) shared(mentions [][]graph.EntityID) (Reply, bool) {
 	return reply, true
 }
 
+func bare(trait graph.Fact) graph.Fact {
+	return graph.Fact{Path: trait.Path, Text: strings.ToLower(trait.Text)}
+}
+
 // traits returns what an entity links to, what links to it, and its facts, without their sources.
 func (a *Asker) traits(e graph.EntityID) (traits []graph.Fact) {
 	for _, edge := range a.graph.Edges(e) {
-		// Source tells two neighbours of one name apart.
+		// Source marks a link, and tells two neighbours of one name apart.
 		link := &a.graph.Links[edge.Link]
-		trait := graph.Fact{Path: link.Path, Text: a.label(edge.To), Source: graph.Source{Document: int32(edge.To)}}
+		trait := graph.Fact{Path: link.Path, Text: a.label(edge.To), Source: graph.Source{Document: int32(edge.To), Block: 1}}
 		if link.To == e {
 			trait.Path += " of"
 		}

@@ -8,6 +8,7 @@ import (
 
 	"kgaudit/cmd/internal/folder"
 	"kgaudit/cmd/internal/job"
+	"kgaudit/explore/ask/entities"
 	"kgaudit/jsonld/sparql"
 	"kgaudit/jsonld/store"
 )
@@ -21,6 +22,7 @@ func queryCommand() *cobra.Command {
 		Args:    cobra.ExactArgs(2),
 	}
 	format := command.Flags().String("format", "table", "write a `FORMAT`: table, csv or json")
+	ofEntities := command.Flags().Bool("entities", false, "query the audit's entities, as kgaudit ask does, and not the statements as published")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		write, known := map[string]func(*sparql.Result, io.Writer) error{
 			"table": (*sparql.Result).WriteTable, "csv": (*sparql.Result).WriteCSV, "json": (*sparql.Result).WriteJSON,
@@ -40,15 +42,30 @@ func queryCommand() *cobra.Command {
 		if err != nil {
 			return job.Usage(err)
 		}
-		dataset, err := folder.ReadDataset(args[0])
+		statements, err := readStatements(args[0], *ofEntities)
 		if err != nil {
 			return err
 		}
-		result, err := query.Run(command.Context(), store.FromDataset(dataset))
+		result, err := query.Run(command.Context(), statements)
 		if err != nil {
 			return err
 		}
 		return write(result, command.OutOrStdout())
 	}
 	return command
+}
+
+func readStatements(dir string, ofEntities bool) (*store.Store, error) {
+	if ofEntities {
+		site, err := folder.ReadSite(dir)
+		if err != nil {
+			return nil, err
+		}
+		return entities.New(site).Store, nil
+	}
+	dataset, err := folder.ReadDataset(dir)
+	if err != nil {
+		return nil, err
+	}
+	return store.FromDataset(dataset), nil
 }

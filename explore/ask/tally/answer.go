@@ -119,7 +119,9 @@ func (a *answerer) count() {
 		}
 	}
 	a.say(n, a.class.describe(n, a.conditions), names)
-	if len(a.conditions) > 0 && a.class.name != "Thing" {
+	if a.class.members == 0 {
+		a.notes = append(a.notes, "Nothing in the markup has that type, whatever the pages show.")
+	} else if len(a.conditions) > 0 && a.class.name != "Thing" {
 		a.notes = append(a.notes, fmt.Sprintf("The site has %d %s in all.", a.class.members, a.class.noun(a.class.members)))
 	}
 }
@@ -181,6 +183,9 @@ func (a *answerer) group() {
 	// A brand that is described but on no product is still one of the site's brands.
 	zeros := a.limit != nil && a.limit.admitsZero() || a.limit == nil && a.class.name == "Thing" && len(a.conditions) == 0 && a.form != asTable
 	rows := a.rows(a.groupQuery(f, zeros, "DESC"))
+	if f.dateLength > 0 {
+		slices.SortFunc(rows, func(x, y row) int { return cmp.Compare(x.name, y.name) })
+	}
 	names := make([]string, len(rows))
 	for i, r := range rows {
 		if names[i] = r.name; a.form == asTable {
@@ -195,6 +200,8 @@ func (a *answerer) group() {
 		a.say(n, inflect(n, f.noun)+" with "+a.limit.String()+" "+a.class.describe(int(a.limit.low), a.conditions), names)
 	case a.form == asList && n > 0 && slices.ContainsFunc(a.conditions, func(c condition) bool { return c.column == nil }):
 		a.answer.Values, a.answer.Text = names, strings.Join(names, "; ")+" ("+f.column.title()+" of "+a.class.describe(1, a.conditions)+")."
+	case a.class.name == "Thing" && len(a.conditions) == 0:
+		a.say(n, inflect(n, f.noun), names)
 	default:
 		a.say(n, inflect(n, f.noun)+" among "+things, names)
 	}

@@ -63,6 +63,11 @@ func (r *reading) cut() {
 		if v, ok := r.valueAt(i, c, covered); ok {
 			c = v
 		}
+		// After its subject, "hosts" is a verb.
+		if c.role == noun && r.keyOf(c.from, c.to) == "host" && r.is(len(r.chunks)-1, noun, who, value, otherType) {
+			c.columns = nil
+			r.asProperty(&c, "hosted")
+		}
 		switch implied := (chunk{meaning: meaning{role: times}, from: c.from, to: c.to}); {
 		case c.implies == "":
 			r.chunks = append(r.chunks, c)
@@ -91,6 +96,10 @@ func (r *reading) phraseAt(i int) chunk {
 			continue
 		}
 		key := r.keyOf(i, c.to)
+		// "Article section" names the things as well as their property.
+		if c.to == i+2 && r.typeNamed(r.keyOf(i, i+1)) == r.class.name && r.english.senses[r.keyOf(i+1, c.to)].paths != nil {
+			continue
+		}
 		m, isGrammar := r.english.meanings[key]
 		c.text = r.typeNamed(key)
 		switch {
@@ -233,6 +242,8 @@ func (r *reading) valueAt(i int, plain chunk, covered []role) (chunk, bool) {
 		namesType := slices.Contains(roles, subject) || r.class.name == "Thing" && slices.Contains(roles, otherType)
 		switch {
 		case r.tokens[i].quoted:
+		case plain.role == subject && end == plain.to && !r.is(r.previous(len(r.chunks), filler), about):
+			continue
 		case namesType && !introduced && (!marked && !r.tokens[end-1].capital || end == plain.to):
 			continue
 		case slices.Contains(roles, unknown):

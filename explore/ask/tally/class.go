@@ -40,7 +40,9 @@ type column struct {
 	several, nested bool
 	// shortestDate is the length of the vaguest date, and 0 if one is unreadable.
 	shortestDate int
-	lastOwner    rdf.ID
+	// owners is how many things have a value.
+	owners    int
+	lastOwner rdf.ID
 }
 
 // A holding is a value in a column.
@@ -192,7 +194,11 @@ func (s *survey) follow(at *trail, predicate rdf.ID, across bool) *trail {
 const linkDistance = 10
 
 func (s *survey) record(col *column, id rdf.ID) {
-	col.several, col.lastOwner = col.several || col.lastOwner == s.owner, s.owner
+	if col.lastOwner == s.owner {
+		col.several = true
+	} else {
+		col.owners, col.lastOwner = col.owners+1, s.owner
+	}
 	if col.values[id] {
 		return
 	}

@@ -148,7 +148,7 @@ func (r *reading) columnFor(i int) (col *column, first int) {
 		return claim(at, orFirst(r.chunks[at].columns))
 	}
 	cue := r.previous(i, filler)
-	if at := r.next(i, filler, has); r.free(at, noun) && at != r.head && !r.parted(i, at) && (holding(r.chunks[at].columns) != nil || r.tokens[r.chunks[i].to].word == "as") {
+	if at := r.next(i, filler, has); r.free(at, noun) && at != r.head && (!r.parted(i, at) && holding(r.chunks[at].columns) != nil || r.tokens[r.chunks[i].to].word == "as") {
 		r.take(cue, under)
 		return claim(at, orFirst(r.chunks[at].columns))
 	}

@@ -42,6 +42,10 @@ func (c *Counter) glanceAt(s *sentence) (g glance) {
 			switch found = c.english.meanings[key].role; {
 			case name != "" && c.types[name] && !isProperty && found <= filler:
 				present, found = append(present, name), subject
+				// "News" may end a value, as in "World News articles".
+				if wider := c.typeNamed(s.keyOf(end-1, end)); c.types[wider] {
+					present = append(present, wider)
+				}
 			case found != unknown:
 			case name != "" && c.types[name]:
 				doubtful, found = append(doubtful, name), noun
@@ -82,7 +86,7 @@ func demandOf(roles []role, plural bool, names int) demand {
 	}
 	opens := len(roles) > 0 && (roles[0] == be || roles[0] == which)
 	switch {
-	case counts || says(howMany, share) || says(most, least) && (names < 2 || says(subject)):
+	case counts || says(howMany, share) || says(most, least) && (says(subject) || names < 2 && says(noun, otherType, who, period)):
 		return surely
 	case says(subject, common) && says(more, less, same, versus, compare, over, ordinal, average, each), plural && opens:
 		return surely

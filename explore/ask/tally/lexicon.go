@@ -92,15 +92,15 @@ var grammar = []struct {
 }{
 	{meaning{role: filler}, `a, an, the, any, some, that, those, these, this, it, its, they, them, their, there, here, we, us, our, ours, i, me, my, you, your,
 		he, she, his, her, whose, whom, as, so, then, also, too, please, kindly, thanks, hey, hi, ok, can, could, would, will, should, like, want, need, wonder, wondering,
-		curious, let, know, tell, give, get, got, find, find out, found, see, check, say, return, report, calculate, compute, work out, figure out, determine, identify,
+		curious, let, know, present in, available in total, available on, tell, give, get, got, find, find out, found, see, check, say, return, report, calculate, compute, work out, figure out, determine, identify,
 		exactly, precisely, just, only, solely, equal, equal to, equal exactly, =, overall, altogether, in all, all told, at all, combined, ever, all time, so far, to date, currently, now, right now,
-		actually, really, different, distinct, unique, separate, individual, various, single, inclusive, exist, existing, present, available, listed, included,
+		actually, really, different, distinct, unique, separate, individual, various, single, inclusive, exist, existing, listed, included,
 		site, website, web site, graph, knowledge graph, audit, audited, crawl, crawled, data, dataset, data set, database, markup, marked up, structured data, schema, json ld,
 		catalog, store, shop, blog, archive, collection, library, inventory, calendar, corpus, whole, entire, record, entry, entity, item, thing, the ones, anything, something,
 		information, info, field, property, attribute, value, set, specified, given, provided, defined, assigned, stated, filled in, attached, recorded, declared, named, called, labelled, labeled, marked,
 		consider, considering, look at, looking at, looking, restrict, restricted to, limited to, limit to, focus on, focusing on, regarding only, subset, comes to, when it comes to, in terms of, measured by, ranked by, based on, going by,
 		rank, ranked, come, came, go, went, fall, fell, sit, belong, belonging, belonged, account, accounted, responsible, associated, credited, attributed, contribute, contributed,
-		appear, appeared, appearing, occur, occurred, occurring, show up, shows up, showed up, come up, comes up, came up, turn up, turns up, represented, use, used, using, featured, seen, shown, up, if, whether, both, either, quick question`},
+		appear, appeared, appearing, occur, occurred, occurring, show up, shows up, showed up, come up, comes up, came up, turn up, turns up, represented, use, used, using, seen, shown, up, if, whether, both, either, quick question`},
 	{meaning{role: be}, "is, are, was, were, be, been, being, do, does, did, isn, aren, wasn, weren, don, doesn, didn"},
 	{meaning{role: has}, "has, have, had, having, hasn, haven, hadn, with, carry, carrying, include, including, specify, feature, featuring, provide, declare, define, come with, comes with"},
 	{meaning{role: of}, "of, for, among, amongst, across, out of, within, throughout"},
@@ -169,6 +169,7 @@ var grammar = []struct {
 	{meaning{role: number, amount: 2, implies: "times"}, "twice"},
 	{meaning{role: number, amount: 3, implies: "times"}, "thrice"},
 	{meaning{role: number, amount: 1}, "a single"},
+	{meaning{role: number, implies: "price"}, "free, free of charge"},
 }
 
 const numberWords = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty"

@@ -117,6 +117,10 @@ func (r *reading) refuse(why string) {
 
 // findHead finds the noun that the question asks for: "authors" in "how many article authors".
 func (r *reading) findHead() {
+	// "Name the author" uses "name" as a verb.
+	if r.is(0, noun) && r.tokens[0].word == "name" {
+		r.chunks[0].role = which
+	}
 	start := r.find(howMany)
 	for i := 0; start < 0 && i < len(r.chunks); i++ {
 		// After a noun, "which" and "who" start a clause about it.
@@ -130,12 +134,6 @@ func (r *reading) findHead() {
 	r.head = r.next(start, filler, be, of, all, count, which, most, least, ordinal, common, rare, number, share, average, times, each, to)
 	if r.is(start, who) && !r.is(start+1, be) {
 		r.head = start
-		return
-	}
-	// "Name the author" uses "name" as a verb.
-	if r.head == 0 && r.tokens[0].word == "name" {
-		r.chunks[0].role = which
-		r.findHead()
 		return
 	}
 	if r.is(r.head, value) {

@@ -168,6 +168,9 @@ func (r *reading) checkAmounts(col *column, first, last int) {
 	} else if col.shortestDate == 0 {
 		r.notes = append(r.notes, "Some values of "+col.title()+" are not numbers, and were left out.")
 	}
+	if col.owners < r.class.members && col.distance < linkDistance && r.class.name != "Thing" {
+		r.notes = append(r.notes, fmt.Sprintf("The markup gives %s for only %d of the %s.", col.title(), col.owners, r.class.noun(2)))
+	}
 	codes := r.class.columns["priceCurrency"]
 	if col.name != "price" || codes == nil || codes.empty() {
 		return
@@ -299,7 +302,11 @@ func (r *reading) dateColumn(i int) *column {
 			return nil
 		}
 	}
-	col := firstOf(r.class.among(strings.Fields(dates)), isDate)
+	usual := r.class.among(strings.Fields(dates))
+	if r.class.name == "Thing" && len(usual) > 1 {
+		r.obstacle = "Say which things, or which date, is meant."
+	}
+	col := firstOf(usual, isDate)
 	if col == nil {
 		r.obstacle = r.noneHas(emptyColumn("datePublished"))
 	}

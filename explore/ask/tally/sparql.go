@@ -146,9 +146,9 @@ func (r *reading) groupQuery(f facet, zeros bool, order string) string {
 func (col *column) title() string {
 	route := col.routes[0]
 	if !strings.Contains(col.name, ".") || len(route) == 1 {
-		return words(col.name)
+		return strings.TrimPrefix(strings.TrimPrefix(words(col.name), "in "), "serves ")
 	}
-	return strings.Join(route, ".")
+	return words(route[len(route)-1]) + " (" + col.name + ")"
 }
 
 // noun names n things of the class.
