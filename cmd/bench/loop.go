@@ -39,7 +39,7 @@ func loopCommand() *cobra.Command {
 	settings := model.NewSettings(flags, "measure the model `NAME`")
 	limits := repl.DefaultLimits()
 	flags.IntVar(&limits.Turns, "turns", 3, "allow `N` turns")
-	flags.IntVar(&limits.ReplyTokens, "reply-tokens", 60, "cut each turn at `N` tokens")
+	flags.IntVar(&limits.ReplyTokens, "reply-tokens", 40, "cut each turn at `N` tokens")
 	flags.IntVar(&limits.Program.Output, "output", 400, "cut each program's output at `N` bytes")
 	count := flags.Int("questions", len(loopQuestions), "ask the first `N` questions")
 	learn := flags.Bool("learn", false, "let the memory learn from each run, which takes two more calls")

@@ -95,8 +95,7 @@ func (l *Loop) Ask(ctx context.Context, question string) (*Trajectory, error) {
 	defer box.Close()
 
 	s.Context = s.layers()
-	request := llm.Request{System: instructions(s.tools), MaxTokens: l.Limits.ReplyTokens}
-	request.User = strings.TrimSpace(s.Context + "\n\nQuestion: " + question + "\nWrite a program that looks at the graph.")
+	request := llm.Request{System: instructions(s.tools), History: example(), User: opening(s.Context, question), MaxTokens: l.Limits.ReplyTokens}
 	for left := l.Limits.Turns - 1; left >= 0; left-- {
 		reply, err := l.Client.Chat(ctx, request)
 		if err == nil && reply.Outcome == llm.Failed {
@@ -137,15 +136,15 @@ func (s *session) nextStep(left int) string {
 	case !s.seen:
 		return "Write a program that prints what a function returns."
 	case left == 1:
-		return `Call final("your answer") now.`
+		return "Call final now."
 	}
-	return `If the output answers it, call final("your answer"). If not, look further.`
+	return mayAnswer
 }
 
 // said is the turn as the model is reminded of it. Whatever followed its program, such as imagined output, is left out.
 func (t *Turn) said() string {
 	if t.Program != "" {
-		return "```python\n" + t.Program + "\n```"
+		return fenced(t.Program)
 	}
 	return fmt.Sprintf("%.300s\n(no program)", t.Reply)
 }
