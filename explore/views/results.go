@@ -34,8 +34,8 @@ type result struct {
 	columns []string
 	rows    [][]rdf.Term
 	query   string
-	// aside is set for rows from somewhere other than the graph, which are no evidence.
-	aside bool
+	// data is what was queried, unless that is set aside. Rows from anywhere but the graph are no evidence.
+	data *store.Store
 }
 
 type results struct {
@@ -133,7 +133,7 @@ func basisOf(query string) string {
 
 // rowEvidence takes each row to be about its first entity or, failing that, its first text.
 func (v *Views) rowEvidence(r *result, columns []string, rows [][]rdf.Term, total string) []ask.Evidence {
-	if r.aside {
+	if r.data == nil {
 		return nil
 	}
 	const unnamed = "Query result"
@@ -146,7 +146,7 @@ func (v *Views) rowEvidence(r *result, columns []string, rows [][]rdf.Term, tota
 			text := showCell(cell)
 			isValue := cell.Datatype != "" && (xsd.Typed(cell.Value, cell.Datatype).IsNumber() || cell.Datatype == rdf.XSD+"boolean")
 			// Text that the query itself supplied proves nothing.
-			if cell.Kind == 0 || !isValue && v.statements().Lookup(cell) == 0 && strings.Contains(r.query, cell.Value) {
+			if cell.Kind == 0 || !isValue && r.data.Lookup(cell) == 0 && strings.Contains(r.query, cell.Value) {
 				continue
 			}
 			if places, err := v.resolve(text); err == nil && !isValue {
@@ -170,14 +170,24 @@ func (v *Views) rowEvidence(r *result, columns []string, rows [][]rdf.Term, tota
 	return evidence
 }
 
-// QueryArguments are those of a tool that runs SPARQL.
+// QueryArguments are a query, and how many of its rows to show.
 type QueryArguments struct {
-	SPARQL string `json:"sparql" jsonschema:"SELECT, ASK, CONSTRUCT or DESCRIBE. Each page is a named graph; schema:, rdf:, rdfs:, xsd:, owl: and sh: are predeclared"`
-	Limit  int    `json:"limit,omitempty" jsonschema:"how many rows to show: 10 unless given, at most 100"`
+	SPARQL string `json:"sparql"`
+	Limit  int    `json:"limit,omitempty"`
 }
 
-func (v *Views) query(ctx context.Context, in QueryArguments) (Table, error) {
-	return v.run(ctx, in, v.statements(), false)
+type graphQueryArguments struct {
+	SPARQL   string `json:"sparql" jsonschema:"SELECT, ASK, CONSTRUCT or DESCRIBE. Each page is a named graph; schema:, rdf:, rdfs:, xsd:, owl: and sh: are predeclared"`
+	Limit    int    `json:"limit,omitempty" jsonschema:"how many rows to show: 10 unless given, at most 100"`
+	Entities bool   `json:"entities,omitempty" jsonschema:"query the merged entities, as the SPARQL that ask returns does, and not the statements as published"`
+}
+
+func (v *Views) query(ctx context.Context, in graphQueryArguments) (Table, error) {
+	data := v.statements
+	if in.Entities {
+		data = v.merged
+	}
+	return v.run(ctx, QueryArguments{in.SPARQL, in.Limit}, data(), false)
 }
 
 // QueryAside queries statements that are not the graph's. The result has a handle like any other, but is no evidence.
@@ -196,7 +206,10 @@ func (v *Views) run(ctx context.Context, in QueryArguments, data *store.Store, a
 	if err != nil {
 		return Table{}, err
 	}
-	r := &result{columns: solved.Variables, rows: solved.Rows, query: in.SPARQL, aside: aside}
+	r := &result{columns: solved.Variables, rows: solved.Rows, query: in.SPARQL}
+	if !aside {
+		r.data = data
+	}
 	if solved.Form == sparql.Ask {
 		r.columns = []string{"answer"}
 		r.rows = [][]rdf.Term{{{Kind: rdf.Literal, Value: strconv.FormatBool(solved.Boolean), Datatype: rdf.XSD + "boolean"}}}
@@ -260,7 +273,7 @@ func (v *Views) where(_ context.Context, in whereArguments) (Table, error) {
 	if err != nil {
 		return Table{}, err
 	}
-	narrowed := &result{columns: r.columns, query: r.query, aside: r.aside}
+	narrowed := &result{columns: r.columns, query: r.query, data: r.data}
 	for _, row := range r.rows {
 		text := show(row[column])
 		if (in.Value == nil || *in.Value == text || *in.Value == row[column].Value) && pattern.MatchString(text) {

@@ -12,6 +12,7 @@ import (
 
 	"kgaudit/explore"
 	"kgaudit/explore/ask"
+	"kgaudit/explore/ask/entities"
 	"kgaudit/explore/search"
 	"kgaudit/jsonld"
 	"kgaudit/jsonld/graph"
@@ -26,10 +27,10 @@ type Views struct {
 	asker *ask.Asker
 	// layers holds the site's entities, then those of the mounted files.
 	layers []*layer
-	// published is the site's statements, and statements those with the mounted ones.
-	published, statements func() *store.Store
-	mounted               []string
-	results               results
+	// published is the site's statements, statements those with the mounted ones, and merged its entities as RDF.
+	published, statements, merged func() *store.Store
+	mounted                       []string
+	results                       results
 }
 
 // A layer is one entity graph, with look-ups that are built when first needed.
@@ -68,6 +69,7 @@ func New(site *explore.Site, mounts *jsonld.Dataset) *Views {
 	v.layers = []*layer{newLayer(site.Graph, site.Dataset.Terms, func() *search.Index { return site.Walker().Index() })}
 	v.published = sync.OnceValue(func() *store.Store { return store.FromDataset(site.Dataset) })
 	v.statements = v.published
+	v.merged = sync.OnceValue(func() *store.Store { return entities.New(site).Store })
 	if mounts != nil {
 		v.mount(mounts)
 	}

@@ -247,3 +247,11 @@ func TestCountsSupportClaimsAboutTheirOwnRow(t *testing.T) {
 		}
 	}
 }
+
+func TestTheSPARQLThatAskShowsCanBeRerun(t *testing.T) {
+	v := shop(t)
+	reply := call[ask.Reply](t, v, "ask", `{"question": "How many products have the brand Ash?"}`)
+	same(t, reply.Values, "[50]")
+	rerun := call[Table](t, v, "query", fmt.Sprintf(`{"sparql": %q, "entities": true}`, reply.SPARQL))
+	same(t, rerun.Rows[0][rerun.Columns[0]], "50")
+}
