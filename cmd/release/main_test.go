@@ -36,7 +36,17 @@ func runDemo(t *testing.T, program string) {
 	}
 }
 
+// compilesEverything skips outside CI: a release's flags share nothing with the
+// build cache, so such a test takes minutes.
+func compilesEverything(t *testing.T) {
+	t.Helper()
+	if os.Getenv("KGAUDIT_NO_SKIP") == "" {
+		t.Skip("skipped: this test compiles a release from scratch; set KGAUDIT_NO_SKIP=1 to run it")
+	}
+}
+
 func TestArchiveRunsTheDemo(t *testing.T) {
+	compilesEverything(t)
 	t.Chdir("../..")
 	dist := t.TempDir()
 	if err := release("1.2.3", dist, []string{runtime.GOOS + "/" + runtime.GOARCH}); err != nil {
@@ -64,6 +74,7 @@ func TestArchiveRunsTheDemo(t *testing.T) {
 }
 
 func TestInstallFromGitRunsTheDemo(t *testing.T) {
+	compilesEverything(t)
 	git := testenv.Program(t, "git")
 	checkout, _ := filepath.Abs("../..")
 	if _, err := os.Stat(filepath.Join(checkout, ".git")); err != nil {
