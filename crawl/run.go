@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"kgaudit/crawl/fetch"
+	"kgaudit/crawl/page"
 	"kgaudit/crawl/snapshot"
 )
 
@@ -168,5 +169,21 @@ func (c *crawler) commitPage(n *node, entry *snapshot.Entry) {
 	}
 	c.byDigest[entry.Digest] = n
 	c.follow(n, entry.Links)
+	c.shareURLs(n.page)
 	c.mergeIntoCanonical(n)
+}
+
+// shareURLs lets a page's addresses use the memory of the crawl's own copies.
+func (c *crawler) shareURLs(p *page.Page) {
+	share := func(url *string) {
+		if n := c.nodes[*url]; n != nil {
+			*url = n.URL
+		}
+	}
+	share(&p.Canonical)
+	for _, passage := range p.Passages {
+		for i := range passage.Links {
+			share(&passage.Links[i].URL)
+		}
+	}
 }

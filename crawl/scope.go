@@ -142,8 +142,8 @@ func (s scope) relocate(p *page.Page) (links []string) {
 		for i := range p.Blocks {
 			p.Blocks[i].Text = s.relocateText(p.Blocks[i].Text)
 		}
-		for name, value := range p.Meta {
-			p.Meta[name] = s.relocateText(value)
+		for i, tag := range p.Meta {
+			p.Meta[i].Content = s.relocateText(tag.Content)
 		}
 	}
 	links = p.Links[:0]

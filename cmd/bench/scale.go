@@ -13,16 +13,20 @@ import (
 	"kgaudit/cmd/internal/sitegen"
 )
 
-// scaleSteps are the commands to time. They run in order, in one folder.
+// scaleSteps are the commands to time. They run in order, in one folder, and
+// each leaves its output there under its name.
 var scaleSteps = []struct{ name, arguments string }{
-	{"crawl", "audit URL --origin ORIGIN --rate 0 --concurrency 16 --max-pages PAGES -o OUT/crawl"},
-	{"folder", "audit OUT/site --origin ORIGIN --max-pages PAGES -o OUT/folder"},
-	{"re-analysis", "audit OUT/crawl -o OUT/again"},
-	{"diff", "diff OUT/crawl OUT/again -o OUT/diff"},
+	{"crawl", "audit URL --origin ORIGIN --rate 0 --concurrency 16 --max-pages PAGES -o OUT/audit"},
+	{"folder", "audit OUT/site --origin ORIGIN --max-pages PAGES -o OUT/built"},
+	{"re-analysis", "audit OUT/audit -o OUT/again"},
+	{"diff", "diff OUT/audit OUT/again -o OUT/changes"},
 	{"history", "history OUT"},
-	{"export", "export OUT/crawl --format graphml"},
-	{"ask", "ask OUT/crawl What_is_Generated_Works?"},
-	{"query", "query OUT/crawl SELECT_?t_(COUNT(*)_AS_?n)_{?s_a_?t}_GROUP_BY_?t"},
+	{"export.graphml", "export OUT/audit --format graphml"},
+	{"export.nq", "export OUT/audit --format nquads"},
+	{"graph-file", "audit OUT/export.nq -o OUT/file"},
+	{"ask-walk", "ask OUT/audit What_is_Generated_Works?"},
+	{"ask-count", "ask OUT/audit How_many_organizations_are_there?"},
+	{"query", "query OUT/audit SELECT_?t_(COUNT(*)_AS_?n)_{?s_a_?t}_GROUP_BY_?t"},
 }
 
 func scaleCommand() *cobra.Command {
@@ -55,6 +59,9 @@ func scaleCommand() *cobra.Command {
 func timeSteps(site sitegen.Site, work string, crawlOnly bool) error {
 	out, steps := filepath.Join(work, "out"), scaleSteps
 	defer os.RemoveAll(out)
+	if err := os.Mkdir(out, 0o755); err != nil {
+		return err
+	}
 	if crawlOnly {
 		steps = steps[:1]
 	} else if err := site.Write(filepath.Join(out, "site")); err != nil {
@@ -68,7 +75,7 @@ func timeSteps(site sitegen.Site, work string, crawlOnly bool) error {
 		for _, word := range strings.Fields(step.arguments) {
 			words = append(words, fill.Replace(word))
 		}
-		t, err := timed(words...)
+		t, err := timed(filepath.Join(out, step.name), words...)
 		if err != nil {
 			return err
 		}

@@ -111,13 +111,14 @@ func race(site speedSite, work string, others []string, runs int) error {
 		name, line, _ := strings.Cut(other, "=")
 		names, commands = append(names, name), append(commands, strings.Fields(strings.ReplaceAll(line, "{}", start)))
 	}
+	output := func(program int) string { return filepath.Join(work, fmt.Sprint("output", program)) }
 	timings := make([][]timing, len(commands))
 	for range runs {
 		if err := os.RemoveAll(out); err != nil {
 			return err
 		}
 		for i, command := range commands {
-			t, err := timed(command...)
+			t, err := timed(output(i), command...)
 			if err != nil {
 				return err
 			}
@@ -130,10 +131,14 @@ func race(site speedSite, work string, others []string, runs int) error {
 	}
 	for i, name := range names {
 		t := medianTiming(timings[i])
-		if i == 0 {
-			t.said = fmt.Sprintf("%d fetched, %d pages", result.Coverage.Fetched, result.Coverage.Pages)
+		did, err := lastLine(output(i))
+		if err != nil {
+			return err
 		}
-		fmt.Printf("| %s | %s | %s | %.1f | %s |\n", site.name, name, t, t.wall.Seconds()/medianTiming(timings[0]).wall.Seconds(), t.said)
+		if i == 0 {
+			did = fmt.Sprintf("%d fetched, %d pages", result.Coverage.Fetched, result.Coverage.Pages)
+		}
+		fmt.Printf("| %s | %s | %s | %.1f | %s |\n", site.name, name, t, t.wall.Seconds()/medianTiming(timings[0]).wall.Seconds(), did)
 	}
 	return nil
 }
@@ -142,24 +147,35 @@ func race(site speedSite, work string, others []string, runs int) error {
 type timing struct {
 	wall, cpu time.Duration
 	peakMiB   int64
-	// said is the last line that it printed.
-	said string
 }
 
 func (t timing) String() string {
 	return fmt.Sprintf("%.2f | %.2f | %d", t.wall.Seconds(), t.cpu.Seconds(), t.peakMiB)
 }
 
-func timed(words ...string) (timing, error) {
-	var stdout, stderr bytes.Buffer
+// timed runs a command, with its output in a file. Linux counts the memory that
+// this process has when it starts another as that one's too, so it is kept small.
+func timed(output string, words ...string) (timing, error) {
+	stdout, err := os.Create(output)
+	if err != nil {
+		return timing{}, err
+	}
+	defer stdout.Close()
+	var stderr bytes.Buffer
 	command := exec.Command(words[0], words[1:]...)
-	command.Stdout, command.Stderr = &stdout, &stderr
+	command.Stdout, command.Stderr = stdout, &stderr
 	start := time.Now()
 	if err := command.Run(); err != nil {
 		return timing{}, fmt.Errorf("%s: %w\n%s", strings.Join(words, " "), err, stderr.Bytes())
 	}
-	wall, state, said := time.Since(start), command.ProcessState, bytes.TrimSpace(stdout.Bytes())
-	return timing{wall, state.UserTime() + state.SystemTime(), peakMiB(state), string(said[bytes.LastIndexByte(said, '\n')+1:])}, nil
+	wall, state := time.Since(start), command.ProcessState
+	return timing{wall, state.UserTime() + state.SystemTime(), peakMiB(state)}, nil
+}
+
+func lastLine(path string) (string, error) {
+	text, err := os.ReadFile(path)
+	text = bytes.TrimSpace(text)
+	return string(text[bytes.LastIndexByte(text, '\n')+1:]), err
 }
 
 func medianTiming(timings []timing) timing {

@@ -15,9 +15,12 @@ import (
 type directives struct {
 	base, canonical, refresh string
 	hasBase, hasTitle        bool
+	meta                     Meta
 }
 
 func (d *directives) resolve(page *Page) {
+	slices.SortStableFunc(d.meta, func(a, b Tag) int { return strings.Compare(a.Name, b.Name) })
+	page.Meta = slices.Clone(slices.CompactFunc(d.meta, func(a, b Tag) bool { return a.Name == b.Name }))
 	if d.base != "" {
 		if base, ok := Resolve(page.URL, d.base); ok {
 			page.Base = base
@@ -84,14 +87,11 @@ func (r *reader) keepMeta(name string, attrs *attributes) {
 	prefix, _, prefixed := strings.Cut(name, ":")
 	wanted := name == "description" || name == "author" || name == "generator" ||
 		prefixed && (prefix == "og" || prefix == "article" || prefix == "product")
-	if !wanted || r.page.Meta[name] != "" {
+	if !wanted {
 		return
 	}
 	if content := attrs.text(attrContent); content != "" {
-		if r.page.Meta == nil {
-			r.page.Meta = map[string]string{}
-		}
-		r.page.Meta[name] = content
+		r.directives.meta = append(r.directives.meta, Tag{name, content})
 	}
 }
 

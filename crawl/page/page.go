@@ -15,7 +15,7 @@ type Page struct {
 	Title    string
 	// Meta holds the first value of description, author, generator, and each
 	// og:*, article:* and product:* tag, under its lower-case name.
-	Meta map[string]string
+	Meta Meta
 	// Robots holds the raw values of the page's robots meta tags and
 	// X-Robots-Tag headers. One meant for a single agent starts with "agent:".
 	Robots   []string
@@ -34,6 +34,22 @@ type Page struct {
 	// Unread says, in a sentence, what a limit kept from being read: some links,
 	// or the Microdata and RDFa. Those are then unchecked, not absent.
 	Unread string
+}
+
+// Meta is a page's meta tags, in the order of their names. A map would take several times the memory.
+type Meta []Tag
+
+// Tag is one meta tag.
+type Tag struct{ Name, Content string }
+
+// Get returns the content of a tag, or "".
+func (m Meta) Get(name string) string {
+	for _, tag := range m {
+		if tag.Name == name {
+			return tag.Content
+		}
+	}
+	return ""
 }
 
 // Syntax is the way in which a block was published.

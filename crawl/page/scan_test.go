@@ -130,7 +130,7 @@ func TestDirectives(t *testing.T) {
 	expect(t, "page", *page, Page{
 		URL: testURL, Base: testURL, Language: "fr-CA", Title: "A & B", IsShell: true, LoadsWordLift: true,
 		Canonical: "https://example.com/c", Refresh: "https://example.com/shop/next",
-		Meta:   map[string]string{"description": "One & two", "og:title": "T"},
+		Meta:   Meta{{"description", "One & two"}, {"og:title", "T"}},
 		Robots: []string{"nofollow", "googlebot:nosnippet", "gptbot: noindex"},
 	})
 	expect(t, "a slow refresh", scan(`<meta http-equiv=refresh content="05;url=/x">`).Refresh, "")

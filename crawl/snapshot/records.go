@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -19,9 +18,9 @@ func (e *encoder) page(p *page.Page) {
 	e.text(4, p.Refresh)
 	e.text(5, p.Language)
 	e.text(6, p.Title)
-	for _, name := range slices.Sorted(maps.Keys(p.Meta)) {
-		e.item(7, name)
-		e.item(8, p.Meta[name])
+	for _, tag := range p.Meta {
+		e.item(7, tag.Name)
+		e.item(8, tag.Content)
 	}
 	e.items(9, p.Robots)
 	for _, block := range p.Blocks {
@@ -57,10 +56,7 @@ func (d *decoder) page(data string) *page.Page {
 		case 7:
 			metaName = v.text
 		case 8:
-			if p.Meta == nil {
-				p.Meta = map[string]string{}
-			}
-			p.Meta[metaName] = v.text
+			p.Meta = append(p.Meta, page.Tag{Name: metaName, Content: v.text})
 		case 9:
 			p.Robots = append(p.Robots, v.text)
 		case 10:

@@ -20,7 +20,7 @@ func sample() *Snapshot {
 		Kind: Site, Source: "http://localhost/", Origin: "https://example.com", Taken: time.Unix(1700000000, 5).UTC(),
 		Pages: []*page.Page{{
 			URL: "https://example.com/", Base: "base", Canonical: "canonical", Refresh: "refresh", Language: "fr", Title: "Été",
-			Meta: map[string]string{"author": "A", "og:type": ""}, Robots: []string{"noindex", ""},
+			Meta: page.Meta{{Name: "author", Content: "A"}, {Name: "og:type"}}, Robots: []string{"noindex", ""},
 			Blocks:           []page.Block{{Syntax: page.JSONLD, Text: "{\xff}", Line: 300, Column: 2, Rendered: true}, {}},
 			Passages:         []page.Passage{{Role: page.Heading2, InMain: true, Text: "a link", Links: []page.Link{{URL: "one", Start: 2, End: 6}, {URL: "two"}}}},
 			ScriptsAddMarkup: true, LoadsWordLift: true, Unread: "Some links.",

@@ -13,7 +13,7 @@ import (
 // a meta description off in mid-word, so the page's opening stands in for such a one.
 func (p *Page) Blurb() string {
 	const maxTyped, enough = 170, 80
-	if size := Size(p.Summary); p.Summary == p.Meta["description"] && size > 0 && size < summaryLength && isWords(p.Summary) &&
+	if size := Size(p.Summary); p.Summary == p.Meta.Get("description") && size > 0 && size < summaryLength && isWords(p.Summary) &&
 		(endsWithStop(p.Summary) || size <= maxTyped && !p.runsOn(p.Summary)) {
 		return html.UnescapeString(p.Summary)
 	}

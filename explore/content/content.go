@@ -67,12 +67,12 @@ func Read(pages []*page.Page, index *graph.Pages) *Site {
 	s.descriptions = map[string]int{}
 	subjects := make(map[string]bool, len(pages))
 	for _, p := range s.Pages {
-		s.descriptions[p.Meta["description"]]++
+		s.descriptions[p.Meta.Get("description")]++
 		subjects[p.Subject] = true
 	}
 	parallel.For(len(pages), func(i int) {
 		p := &s.Pages[i]
-		p.summarise(!s.IsBoilerplate(p.Meta["description"]))
+		p.summarise(!s.IsBoilerplate(p.Meta.Get("description")))
 		p.IsContent = p.Subject != "" && !p.isUtility() && !p.isListing() && !p.isTeasers(subjects) && p.hasText()
 		p.findQuestions()
 	})

@@ -89,7 +89,7 @@ func isNamePart(word string) bool {
 
 // Published returns the day or moment of publication in ISO 8601, or "".
 func (p *Page) Published() string {
-	stated := p.Meta["article:published_time"]
+	stated := p.Meta.Get("article:published_time")
 	if _, err := time.Parse(time.RFC3339, stated); err == nil {
 		return stated
 	}
@@ -103,7 +103,7 @@ func (p *Page) Published() string {
 			continue
 		}
 		// A date with no label is an event's or a revision's unless the page is an article.
-		if p.Meta["og:type"] == "article" && (i == 0 || !strings.HasSuffix(lines[i-1].Text, ":") && !strings.Contains(strings.ToLower(lines[i-1].Text), "updated")) {
+		if p.Meta.Get("og:type") == "article" && (i == 0 || !strings.HasSuffix(lines[i-1].Text, ":") && !strings.Contains(strings.ToLower(lines[i-1].Text), "updated")) {
 			days.add(parseDay(passage.Text))
 		}
 		for _, lead := range []string{"Published", "Posted", "Publié le", "公開日", "投稿日"} {

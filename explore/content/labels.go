@@ -109,7 +109,7 @@ var (
 // currency code, or "". A dollar or yen sign alone names no currency.
 func (p *Page) Price() (amount, currency string) {
 	for _, prefix := range []string{"product:price:", "og:price:"} {
-		if amount, currency = decimal(p.Meta[prefix+"amount"]), p.Meta[prefix+"currency"]; amount != "" && len(currency) == len("EUR") {
+		if amount, currency = decimal(p.Meta.Get(prefix+"amount")), p.Meta.Get(prefix+"currency"); amount != "" && len(currency) == len("EUR") {
 			return amount, strings.ToUpper(currency)
 		}
 	}

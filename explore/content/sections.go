@@ -104,7 +104,7 @@ func (p *Page) isListing() bool {
 			"kategorie", "produkt-kategorie", "schlagwort", "categorie", "categoria", "etiqueta", "keyword", "archive", "archives"}, part)
 	}
 	if len(parts) > 1 && archive(parts[len(parts)-2]) || ContainsAny(p.URL, "?page=", "&page=", "?paged=") ||
-		p.Meta["og:type"] == "product.group" || p.isDigest && !p.IsHome {
+		p.Meta.Get("og:type") == "product.group" || p.isDigest && !p.IsHome {
 		return true
 	}
 	linked, all, linkedHeadings, headings := 0, 0, 0, 0
@@ -116,7 +116,7 @@ func (p *Page) isListing() bool {
 			}
 		}
 	}
-	return all > 0 && 10*linked > 6*all && p.Meta["og:type"] != "product" || linkedHeadings >= 5 && 3*linkedHeadings > 2*headings && !p.IsHome
+	return all > 0 && 10*linked > 6*all && p.Meta.Get("og:type") != "product" || linkedHeadings >= 5 && 3*linkedHeadings > 2*headings && !p.IsHome
 }
 
 // isTeasers reports whether the page opens with other pages' headings and text,
@@ -144,7 +144,7 @@ func (p *Page) isTeasers(subjects map[string]bool) bool {
 	}
 	parts := segments(p.URL)
 	isArchive := len(parts) > 1 && strings.TrimSuffix(parts[len(parts)-2], "s") == "author"
-	return teasers >= minTeasers && leads && !p.IsHome && p.Meta["og:type"] != "product" || isArchive && isBorrowed
+	return teasers >= minTeasers && leads && !p.IsHome && p.Meta.Get("og:type") != "product" || isArchive && isBorrowed
 }
 
 func isLinkElsewhere(passage *page.Passage, here string) bool {

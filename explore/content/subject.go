@@ -98,7 +98,7 @@ func ownTitle(parts []string, shared func(string) bool) string {
 
 func (p *Page) summarise(descriptionIsOwn bool) {
 	const minSize = 30
-	if description := p.Meta["description"]; descriptionIsOwn && Size(description) >= minSize && description != p.Subject {
+	if description := p.Meta.Get("description"); descriptionIsOwn && Size(description) >= minSize && description != p.Subject {
 		p.Summary = description
 		return
 	}

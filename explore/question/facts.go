@@ -155,9 +155,9 @@ func shownSort(p *content.Page) *Sort {
 	named := func(name string) *Sort {
 		return sorts[slices.IndexFunc(sorts, func(s *Sort) bool { return s.Type == name })]
 	}
-	kind := strings.ToLower(p.Meta["og:type"])
+	kind := strings.ToLower(p.Meta.Get("og:type"))
 	switch {
-	case strings.Contains(kind, "product") && kind != "product.group" || p.Meta["product:price:amount"] != "" || p.Meta["og:price:amount"] != "" ||
+	case strings.Contains(kind, "product") && kind != "product.group" || p.Meta.Get("product:price:amount") != "" || p.Meta.Get("og:price:amount") != "" ||
 		strings.HasSuffix(p.Section, "/products/*") && shows(p, "offers.price") || strings.HasSuffix(p.Section, "/product/*"):
 		return named("Product")
 	case strings.HasPrefix(kind, "restaurant"):
@@ -175,7 +175,7 @@ func shows(p *content.Page, property string) bool {
 	switch {
 	case facts[property].cue == nil:
 		return false
-	case property == "author" && (p.Meta["author"] != "" || p.Byline() != ""), property == "datePublished" && p.Published() != "":
+	case property == "author" && (p.Meta.Get("author") != "" || p.Byline() != ""), property == "datePublished" && p.Published() != "":
 		return true
 	}
 	// Such facts stand in short lines; a year in a paragraph dates nothing.

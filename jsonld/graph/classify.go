@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"slices"
 	"strings"
 
 	"kgaudit/jsonld/rdf"
@@ -88,13 +89,13 @@ func (b *builder) classify() {
 func (b *builder) classInPlace(n *node) class {
 	iri := b.iri(n)
 	switch {
-	case len(n.statements) == 0 && !(n.root && n.heldBy == "") && (n.class == entity || n.class == webPage):
+	case len(n.statements) == 0 && !(n.root && n.heldBy == 0) && (n.class == entity || n.class == webPage):
 		return mention
 	case len(n.types) == 0 && (b.pages.Find(iri) != NoPage || n.root && b.pages.Find(b.text(n, "url")) != NoPage):
 		return webPage
 	case len(n.types) == 0 && (iri != "" || n.root || b.text(n, "url") != "") && b.text(n, nameProperties...) != "":
 		return entity
-	case n.class == attachment && (n.heldBy == "" || n.heldBy == "mainEntity" || n.heldBy == "item" || n.heldBy == "itemListElement"):
+	case n.class == attachment && (n.heldBy == 0 || slices.Contains([]string{"mainEntity", "item", "itemListElement"}, b.holder(n))):
 		return entity
 	case n.class == attachment:
 		return value

@@ -37,7 +37,7 @@ func (b *builder) describe(entities []Entity, subjects []EntityID) ([]Link, []Re
 		n := &b.nodes[i]
 		if shows := n.thing().shows; shows != nil && shows != n.thing() {
 			extras[shows.entity] = append(extras[shows.entity], n)
-		} else if (n.class == list || n.class == breadcrumbs) && n.root && n.heldBy == "" {
+		} else if (n.class == list || n.class == breadcrumbs) && n.root && n.heldBy == 0 {
 			for _, source := range n.sources {
 				if e := subjects[source.Document]; e != None {
 					extras[e] = append(extras[e], n)

@@ -18,17 +18,11 @@ type statement struct {
 
 // A node is a published subject, with all that any page says of it.
 type node struct {
-	term  rdf.ID
-	types []string
+	*typing
 	// statements are distinct, and leave out rdf:type.
 	statements []statement
 	// sources holds one place in each document that describes the node.
 	sources []Source
-	class   class
-	// root is set for a top-level node of some block.
-	root bool
-	// heldBy is a property that has this node as its value, or "".
-	heldBy string
 	// same leads to the node that stands for all nodes of one thing.
 	same *node
 	// identity is kept on that node only.
@@ -36,7 +30,37 @@ type node struct {
 	// shows is the thing that a WebPage node, or a stub of one, stands for.
 	shows  *node
 	entity EntityID
+	term   rdf.ID
+	// heldBy is a property that has this node as its value, or 0.
+	heldBy rdf.ID
+	class  class
+	// root is set for a top-level node of some block.
+	root bool
 }
+
+// A typing is a list of types, shared by all nodes that have it.
+type typing struct {
+	types []string
+	// longer holds the lists that go on with one more type.
+	longer map[rdf.ID]*typing
+}
+
+// Types are compared pairwise, and no real thing has nearly this many.
+const maxTypes = 32
+
+func (t *nodeTable) addType(n *node, term rdf.ID) {
+	if n.longer[term] == nil {
+		longer := n.typing
+		if name := t.name(term); len(n.types) < maxTypes && !slices.Contains(n.types, name) {
+			longer = &typing{slices.Concat(n.types, []string{name}), map[rdf.ID]*typing{}}
+		}
+		n.longer[term] = longer
+	}
+	n.typing = n.longer[term]
+}
+
+// holder returns the name of the property that holds a node, or "".
+func (t *nodeTable) holder(n *node) string { return t.names[n.heldBy] }
 
 // thing returns the node that stands for the node's thing.
 func (n *node) thing() *node {
@@ -72,28 +96,33 @@ func admitted(d *jsonld.Dataset, options Options) iter.Seq2[Source, *jsonld.Bloc
 func readNodes(d *jsonld.Dataset, options Options) *nodeTable {
 	t := &nodeTable{terms: d.Terms, byTerm: make([]int32, d.Terms.Len()), names: map[rdf.ID]string{}, ids: map[string]rdf.ID{}}
 	// Counting first lets all statements share one allocation.
-	counts, total := []int32{0}, 0
+	counts, total, rdfType := []int32{0}, 0, d.Terms.Lookup(rdf.NewIRI(rdf.RDF+"type"))
 	for _, block := range admitted(d, options) {
-		total += len(block.Quads)
 		for _, q := range block.Quads {
 			if t.byTerm[q.Subject] == 0 {
 				t.byTerm[q.Subject] = int32(len(counts))
 				counts = append(counts, 0)
 			}
-			counts[t.byTerm[q.Subject]]++
+			if q.Predicate != rdfType {
+				counts[t.byTerm[q.Subject]]++
+				total++
+			}
 		}
 	}
 	t.nodes = make([]node, len(counts)-1)
 	room, firstSources := make([]statement, total), make([]Source, len(t.nodes))
+	untyped := &typing{longer: map[rdf.ID]*typing{}}
 	for i, count := range counts[1:] {
-		t.nodes[i] = node{statements: room[:0:count], sources: firstSources[i : i : i+1], entity: None}
+		t.nodes[i] = node{typing: untyped, statements: room[:0:count], sources: firstSources[i : i : i+1], entity: None}
 		room = room[count:]
 	}
 	for source, block := range admitted(d, options) {
 		isEmpty := emptyURLs(d.Terms, d.Documents[source.Document].Page.Base, block)
 		for _, q := range block.Quads {
 			n := t.node(q.Subject)
-			if n.term = q.Subject; isEmpty == nil || !isEmpty(q) {
+			if n.term = q.Subject; q.Predicate == rdfType {
+				t.addType(n, q.Object)
+			} else if isEmpty == nil || !isEmpty(q) {
 				n.statements = append(n.statements, statement{q.Predicate, q.Object, source})
 			}
 			if len(n.sources) == 0 || n.sources[len(n.sources)-1].Document != source.Document {
@@ -139,13 +168,8 @@ func emptyURLs(terms *rdf.Dictionary, base string, block *jsonld.Block) func(rdf
 	}
 }
 
-// Types are compared pairwise, and no real thing has nearly this many.
-const maxTypes = 32
-
-// tidy drops repeated statements, moves types aside and notes who holds whom.
+// tidy drops repeated statements and notes who holds whom.
 func (t *nodeTable) tidy() {
-	rdfType := t.terms.Lookup(rdf.NewIRI(rdf.RDF + "type"))
-	singleTypes := map[rdf.ID][]string{}
 	var seen set[uint64]
 	for i := range t.nodes {
 		n := &t.nodes[i]
@@ -154,22 +178,11 @@ func (t *nodeTable) tidy() {
 			if !seen.add(uint64(s.predicate)<<32 | uint64(s.object)) {
 				return true
 			}
-			if s.predicate != rdfType {
-				property := t.name(s.predicate)
-				if held := t.node(s.object); held != nil && held != n {
-					held.heldBy = max(held.heldBy, property)
-				}
-				return false
+			property := t.name(s.predicate)
+			if held := t.node(s.object); held != nil && held != n && (held.heldBy == 0 || property > t.holder(held)) {
+				held.heldBy = s.predicate
 			}
-			if singleTypes[s.object] == nil {
-				singleTypes[s.object] = []string{t.name(s.object)}
-			}
-			if n.types == nil {
-				n.types = singleTypes[s.object]
-			} else if len(n.types) < maxTypes {
-				n.types = slices.Concat(n.types, singleTypes[s.object])
-			}
-			return true
+			return false
 		})
 	}
 }

@@ -82,7 +82,7 @@ func (b *builder) pageKeys(n *node) []string {
 	}
 	// A top-level WebPage is about the page that it is on, unless it names
 	// another page that was read. Paginated archives repeat the first page's.
-	if b.pages.Find(address) == NoPage && (n.root || address == "" && n.heldBy == "mainEntityOfPage") {
+	if b.pages.Find(address) == NoPage && (n.root || address == "" && b.holder(n) == "mainEntityOfPage") {
 		var keys []string
 		for _, source := range n.sources {
 			keys = append(keys, AddressKey(b.documents[source.Document].Page.URL))
@@ -96,7 +96,7 @@ func (b *builder) pageKeys(n *node) []string {
 }
 
 func (b *builder) settle(p *place) {
-	p.subject = recipeFor(b.chooseSubject(p), p)
+	p.subject = b.recipeFor(b.chooseSubject(p), p)
 	if p.subject == nil {
 		p.subject = b.promoteWebPage(p)
 	}
@@ -132,11 +132,11 @@ func (b *builder) settle(p *place) {
 
 // recipeFor takes a page's one Recipe and the Article around it for one subject:
 // blogs publish both, and a reader asks of the page what either says.
-func recipeFor(subject *node, p *place) *node {
+func (b *builder) recipeFor(subject *node, p *place) *node {
 	only := func(typ string) *node {
 		var found *node
 		for _, thing := range slices.Concat(p.claimants, p.roots) {
-			if id := thing.identity; thing != found && thing.shows == nil && id.page == NoPage && thing.heldBy != "mentions" && isA(id.types, typ) && describedIn(id.sources, p.document) {
+			if id := thing.identity; thing != found && thing.shows == nil && id.page == NoPage && b.holder(thing) != "mentions" && isA(id.types, typ) && describedIn(id.sources, p.document) {
 				if found != nil {
 					return nil
 				}
@@ -226,7 +226,7 @@ func (b *builder) mayBeSubject(thing *node, p *place) bool {
 		return false
 	}
 	// Authors, publishers and repeated promotions are top-level on many pages.
-	if len(id.sources) > 1 || thing.heldBy != "" && isA(id.types, "Person", "Organization") {
+	if len(id.sources) > 1 || thing.heldBy != 0 && isA(id.types, "Person", "Organization") {
 		return b.heading(p.document) == id.name
 	}
 	// Plug-ins add the author and any embedded video beside the page's WebPage.
@@ -251,7 +251,7 @@ func (b *builder) pick(p *place, candidates []*node) *node {
 		if p.document != NoPage && b.headlines(p.document, id.name) {
 			rank += 8
 		}
-		if thing.heldBy == "" || thing.heldBy == "mainEntity" {
+		if thing.heldBy == 0 || b.holder(thing) == "mainEntity" {
 			rank += 4
 		}
 		if !isVague(id.types) {

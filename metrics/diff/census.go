@@ -82,7 +82,7 @@ type display struct {
 
 func newDisplay(p *page.Page) *display {
 	d := &display{terms: map[string]bool{}, links: map[string]int{}}
-	texts := []string{p.Title, p.Meta["author"]}
+	texts := []string{p.Title, p.Meta.Get("author")}
 	for _, passage := range p.Passages {
 		texts = append(texts, passage.Text)
 		for _, link := range passage.Links {

@@ -57,7 +57,7 @@ func (s *sheet) isDescribed() bool {
 // introduceThing marks up the product, recipe or business that a page shows
 // itself to be about, if it also shows all that a rich result requires of one.
 func (s *sheet) introduceThing() bool {
-	declared, image := strings.ToLower(s.Meta["og:type"]), s.Meta["og:image"]
+	declared, image := strings.ToLower(s.Meta.Get("og:type")), s.Meta.Get("og:image")
 	if !strings.HasPrefix(image, "https://") && !strings.HasPrefix(image, "http://") || strings.Contains(image, " ") || s.images[image] > 2 {
 		image = ""
 	}

@@ -78,7 +78,7 @@ func draft(site *explore.Site) *drafter {
 	for i := range d.sheets {
 		s := &d.sheets[i]
 		s.drafter, s.Page, s.index = d, &d.view.Site.Pages[i], int32(i)
-		d.images[s.Meta["og:image"]]++
+		d.images[s.Meta.Get("og:image")]++
 		if d.hasPages {
 			s.document = site.Dataset.Documents[i]
 		}

@@ -89,7 +89,7 @@ func (s *sheet) shownFacts(typ string, wanted func(*gap) bool) []property {
 		}
 		if fact := g.read(s); fact != "" {
 			facts = append(facts, property{g.properties[0], fact})
-		} else if g.ask != "" && (typ != "WebPage" || s.Meta["og:type"] == "article") {
+		} else if g.ask != "" && (typ != "WebPage" || s.Meta.Get("og:type") == "article") {
 			s.gaps = append(s.gaps, g)
 		}
 	}
@@ -101,7 +101,7 @@ func (s *sheet) author() value {
 		return s.agents.named(name, s.Handle())
 	}
 	// A meta tag's single word is an account, or the maker of the theme.
-	if name := s.Meta["author"]; s.agents.byName(name) != nil && strings.Contains(name, " ") || isFullName(name) {
+	if name := s.Meta.Get("author"); s.agents.byName(name) != nil && strings.Contains(name, " ") || isFullName(name) {
 		return s.agents.named(name, "")
 	}
 	return ""
@@ -112,13 +112,13 @@ func (s *sheet) offer() value {
 	availability := map[string]string{
 		"instock": "https://schema.org/InStock", "in stock": "https://schema.org/InStock",
 		"oos": "https://schema.org/OutOfStock", "out of stock": "https://schema.org/OutOfStock",
-	}[strings.ToLower(s.Meta["product:availability"]+s.Meta["og:availability"])]
+	}[strings.ToLower(s.Meta.Get("product:availability")+s.Meta.Get("og:availability"))]
 	return typed("Offer", property{"price", text(amount)}, property{"priceCurrency", text(currency)}, property{"availability", text(availability)})
 }
 
 func (s *sheet) brand() value {
 	const maxName = 40
-	name := s.Meta["product:brand"]
+	name := s.Meta.Get("product:brand")
 	if name == "" {
 		name = s.Labelled("brand", "marque", "marke", "ブランド")
 	}

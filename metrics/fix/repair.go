@@ -57,7 +57,7 @@ var correctTypes = &kind{
 
 // trueType undoes the habit of shop themes, which call every blog post a Recipe.
 func (s *sheet) trueType() string {
-	if s.typ == "Recipe" && s.id == "" && !s.isGuest() && s.IsContent && s.Meta["og:type"] == "article" && isEnglish(s.Language) && !s.MayHoldRecipe() &&
+	if s.typ == "Recipe" && s.id == "" && !s.isGuest() && s.IsContent && s.Meta.Get("og:type") == "article" && isEnglish(s.Language) && !s.MayHoldRecipe() &&
 		!s.has("recipeIngredient", "ingredients", "recipeInstructions", "recipeYield", "recipeCategory", "recipeCuisine", "nutrition", "cookTime", "prepTime", "totalTime") {
 		return "Article"
 	}
