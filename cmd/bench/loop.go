@@ -40,7 +40,7 @@ func loopCommand() *cobra.Command {
 	limits := repl.DefaultLimits()
 	flags.IntVar(&limits.Turns, "turns", 3, "allow `N` turns")
 	flags.IntVar(&limits.ReplyTokens, "reply-tokens", 40, "cut each turn at `N` tokens")
-	flags.IntVar(&limits.Program.Output, "output", 400, "cut each program's output at `N` bytes")
+	flags.IntVar(&limits.Program.Output, "output", 1000, "cut each program's output at `N` bytes")
 	count := flags.Int("questions", len(loopQuestions), "ask the first `N` questions")
 	learn := flags.Bool("learn", false, "let the memory learn from each run, which takes two more calls")
 	keep := flags.String("trajectories", "", "write each run's record into `FOLDER`")
