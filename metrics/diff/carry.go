@@ -127,7 +127,7 @@ func (p *pairing) absolute(address string) string {
 func (p *pairing) reword(c *carried, was, is []*content.Page) {
 	retire := func(why string) { c.aside, c.why = question.Retired, why }
 	for i := range was {
-		c.edited = c.edited || was[i].Subject != is[i].Subject || was[i].Summary != is[i].Summary
+		c.edited = c.edited || was[i].Title != is[i].Title || was[i].Subject != is[i].Subject || was[i].Summary != is[i].Summary
 	}
 	if old, now := was[0].Subject, is[0].Subject; old != now {
 		if now == "" || !is[0].Distinct {

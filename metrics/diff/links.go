@@ -96,7 +96,9 @@ func (v *visit) explainLink(link graph.Link, replacements map[graph.Link]int) *e
 	} else if v.keeps(link) {
 		return nil
 	}
-	if change := v.ofEntity[target.IRI]; change != nil && (v.on(v.place, link.To) == graph.None || change.Kind == IDChanged) {
+	// A page that spelt the target out has lost it for a reason of its own.
+	if change := v.ofEntity[target.IRI]; change != nil && (change.Kind == IDChanged ||
+		v.on(v.place, link.To) == graph.None && (change.places[v.place] || !v.old.describes(v.place, link.To))) {
 		return change
 	}
 	if v.old.hasPages() && (v.was == nil || v.hasMoved(target.IRI)) {

@@ -30,7 +30,9 @@ func findLosses(m *matching, words wording) *ledger {
 	}
 	links := map[int32][]graph.Link{}
 	for _, link := range m.old.Graph.Links {
-		if !m.keeps(link) || l.asText(link) != "" && m.old.hasPages() {
+		// Only a short list is searched for strings, or a long one would take quadratic time.
+		const shortList = 64
+		if !m.keeps(link) || m.old.hasPages() && len(m.old.linksFrom(link.From)) <= shortList && l.asText(link) != "" {
 			place := m.old.place(link.Source.Document)
 			links[place] = append(links[place], link)
 		}

@@ -6,6 +6,7 @@ import (
 	"kgaudit/explore"
 	"kgaudit/explore/question"
 	"kgaudit/explore/walk"
+	"kgaudit/jsonld/graph"
 	"kgaudit/metrics"
 	"kgaudit/metrics/check"
 )
@@ -29,10 +30,20 @@ func ask(before, after *metrics.Result, pages *pairing, known *pair) *trials {
 		questions = append(slices.DeleteFunc(questions, isOwn), own...)
 	}
 	mover := newMover(before.Source.Origin, after.Source.Origin)
+	// The user's question need not name a page, but its earlier answer came from one.
+	answeredOn := map[string]string{}
+	for _, probe := range before.Probes {
+		if probe.Kind == question.Own && probe.Mode == walk.Guided && probe.Passed && len(probe.Evidence) > 0 {
+			answeredOn[probe.ID] = mover.move(probe.Evidence[0].URL)
+		}
+	}
 	var later []question.Question
 	for _, q := range questions {
 		q = mover.moveQuestion(q)
 		c := pages.carry(q)
+		if i := pages.before.find(answeredOn[q.ID]); i != graph.NoPage && pages.before.fates[i] == unknown {
+			c.aside, c.why = question.NotChecked, answeredOn[q.ID]+" was not reached by the later crawl."
+		}
 		t.earlier, t.later, later = append(t.earlier, q), append(t.later, c), append(later, c.Question)
 	}
 	hops := before.Settings.Hops
