@@ -258,7 +258,21 @@ func TestOrdinaryEditingIsNoRegression(t *testing.T) {
 			"titles on the page":  onPages(retitle.Replace),
 			"titles on all pages": func(_, html string) string { return retitle.Replace(html) },
 		} {
-			t.Run(name, func(t *testing.T) { wantNoneLost(t, tr.edited(t, change).is(t, diff.Same), pages) })
+			t.Run(name, func(t *testing.T) {
+				c := tr.edited(t, change).is(t, diff.Same)
+				// A heading with tags inside escapes the edit, which then renames the markup alone.
+				after, err := folder.ReadSite(c.dir)
+				if err != nil {
+					t.Fatal(err)
+				}
+				retitled := maps.Clone(pages)
+				maps.DeleteFunc(retitled, func(_ string, p *content.Page) bool {
+					return after.Content().Pages[after.Content().Index.Find(p.URL)].Subject == p.Subject
+				})
+				if wantNoneLost(t, c, retitled); len(retitled) == 0 {
+					t.Error("no page was retitled")
+				}
+			})
 		}
 		t.Run("prices and dates", func(t *testing.T) {
 			tr.edited(t, func(_, html string) string {
