@@ -141,33 +141,12 @@ func (a *Asker) connection(mentions [][]graph.EntityID) (Reply, bool) {
 
 // shortest searches breadth first, and returns nil if there is no way.
 func (a *Asker) shortest(starts, ends []graph.EntityID, throughHubs bool) []walk.Step {
-	reached, isEnd := map[graph.EntityID]walk.Step{}, map[graph.EntityID]bool{}
-	for _, e := range starts {
-		reached[e] = walk.Step{Entity: e, From: graph.None, Link: -1}
+	var steps []walk.Step
+	from := graph.None
+	for _, edge := range a.graph.Shortest(starts, ends, throughHubs) {
+		steps, from = append(steps, walk.Step{Entity: edge.To, From: from, Link: edge.Link}), edge.To
 	}
-	for _, e := range ends {
-		isEnd[e] = true
-	}
-	for queue := slices.Clone(starts); len(queue) > 0; queue = queue[1:] {
-		at := queue[0]
-		if isEnd[at] {
-			var steps []walk.Step
-			for ; at != graph.None; at = reached[at].From {
-				steps = append(steps, reached[at])
-			}
-			slices.Reverse(steps)
-			return steps
-		}
-		if a.graph.Entities[at].Hub && !throughHubs && reached[at].From != graph.None {
-			continue
-		}
-		for _, edge := range a.graph.Edges(at) {
-			if _, seen := reached[edge.To]; !seen {
-				reached[edge.To], queue = walk.Step{Entity: edge.To, From: at, Link: edge.Link}, append(queue, edge.To)
-			}
-		}
-	}
-	return nil
+	return steps
 }
 
 // hubs lists the entities with the most links.

@@ -260,26 +260,12 @@ func (v *Views) path(_ context.Context, in pathArguments) (chain, error) {
 
 // shortest searches breadth first, from the end, so that the way back reads from the start.
 func (l *layer) shortest(start, end graph.EntityID, hops int, throughHubs bool) (links []hop, found bool) {
-	back := map[graph.EntityID]graph.Edge{end: {}}
-	for ring := []graph.EntityID{end}; hops > 0 && !slices.Contains(ring, start); hops-- {
-		var next []graph.EntityID
-		for _, e := range ring {
-			if l.Entities[e].Hub && !throughHubs && e != end {
-				continue
-			}
-			for _, out := range l.Edges(e) {
-				if _, seen := back[out.To]; !seen {
-					back[out.To], next = graph.Edge{To: e, Link: out.Link}, append(next, out.To)
-				}
-			}
-		}
-		ring = next
-	}
-	if _, found = back[start]; !found {
+	chain := l.Shortest([]graph.EntityID{start}, []graph.EntityID{end}, throughHubs)
+	if chain == nil || len(chain)-1 > hops {
 		return nil, false
 	}
-	for e := start; e != end; e = back[e].To {
-		crossed := l.Links[back[e].Link]
+	for _, edge := range chain[1:] {
+		crossed := l.Links[edge.Link]
 		links = append(links, hop{place{l, crossed.From}.mention(), Short(crossed.Path), place{l, crossed.To}.mention()})
 	}
 	return links, true

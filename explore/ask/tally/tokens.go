@@ -65,6 +65,9 @@ func tokenise(text string) sentence {
 			case ending == "t":
 				end++
 				add("not", i, end)
+			case ending == "s" && (tokens[len(tokens)-1].word == "who" || tokens[len(tokens)-1].word == "what"):
+				end++
+				add("is", i, end)
 			case ending == "s" || ending == "d" || ending == "re" || ending == "ve" || ending == "m":
 				end += len(ending)
 			}
