@@ -28,20 +28,20 @@ type placed struct {
 	entity graph.EntityID
 }
 
-func match(old, new *version) *matching {
-	m := &matching{old: old, new: new, local: map[placed]graph.EntityID{}, taken: make([]bool, len(new.Graph.Entities))}
+func match(old, now *version) *matching {
+	m := &matching{old: old, new: now, local: map[placed]graph.EntityID{}, taken: make([]bool, len(now.Graph.Entities))}
 	m.places = make([]int32, len(old.described))
 	for place := range m.places {
 		if old.hasPages() {
 			m.places[place] = graph.NoPage
 			if i := old.whole.find(old.url(int32(place))); i != graph.NoPage && old.whole.other[i] != graph.NoPage {
-				m.places[place] = new.Options.Pages.Find(new.whole.pages[old.whole.other[i]].URL)
+				m.places[place] = now.Options.Pages.Find(now.whole.pages[old.whole.other[i]].URL)
 			}
 		}
 	}
 	m.entities = slices.Repeat([]graph.EntityID{graph.None}, len(old.Graph.Entities))
 	for e := range old.Graph.Entities {
-		m.settle(graph.EntityID(e), new.Graph.Find(old.Graph.Entities[e].IRI))
+		m.settle(graph.EntityID(e), now.Graph.Find(old.Graph.Entities[e].IRI))
 	}
 	for place, there := range m.places {
 		if there != graph.NoPage {

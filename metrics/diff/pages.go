@@ -146,9 +146,10 @@ func (p *pairing) summary() Pages {
 		}
 	}
 	for j, page := range p.after.pages {
-		if p.after.fates[j] == absent {
+		switch p.after.fates[j] {
+		case absent:
 			s.Added.add(page.URL)
-		} else if p.after.fates[j] == unknown {
+		case unknown:
 			s.NewlyReached.add(page.URL)
 		}
 	}
