@@ -22,6 +22,7 @@ func main() {
 		askCommand(),
 		judgeCommand(),
 		loopCommand(),
+		queriesCommand(),
 		recallCommand(),
 		scaleCommand(),
 		speedCommand(),
