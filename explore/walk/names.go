@@ -131,19 +131,26 @@ func isTitleOf(title, name string) bool {
 	return false
 }
 
-// titleParts cuts a title at the given marks, and at dashes and the like that
-// follow a space. It returns each part as a search.Key.
-func titleParts(title, marks string) (parts []string) {
-	start := 0
-	for i, r := range title + "|" {
-		if strings.ContainsRune(marks, r) || i > 0 && title[i-1] == ' ' && strings.ContainsRune("-–·•(»", r) {
-			if key := search.Key(title[start:i]); key != "" {
-				parts = append(parts, key)
-			}
-			start = i
+// titleParts is cutTitle with each part as a search.Key.
+func titleParts(title, marks string) (keys []string) {
+	for _, part := range cutTitle(title, marks) {
+		if key := search.Key(part); key != "" {
+			keys = append(keys, key)
 		}
 	}
-	return parts
+	return keys
+}
+
+// cutTitle cuts a title before the given marks, and before dashes and the like
+// that follow a space.
+func cutTitle(title, marks string) (parts []string) {
+	start := 0
+	for i, r := range title {
+		if i > 0 && (strings.ContainsRune(marks, r) || title[i-1] == ' ' && strings.ContainsRune("-–·•(»", r)) {
+			parts, start = append(parts, title[start:i]), i
+		}
+	}
+	return append(parts, title[start:])
 }
 
 func within(part, whole string) bool {

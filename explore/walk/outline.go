@@ -22,7 +22,9 @@ type outline struct {
 	// fewEdges holds maxEdges edges of each entity that has more.
 	fewEdges map[graph.EntityID][]graph.Edge
 	// owners holds the entities that "you" and "your" may mean.
-	owners    []graph.EntityID
+	owners []graph.EntityID
+	// siteNames holds what searchers add to a query to mean this site.
+	siteNames []string
 	hasTopics bool
 }
 
@@ -48,6 +50,7 @@ func newOutline(g *graph.Graph) outline {
 			o.owners = append(o.owners, e)
 		}
 	}
+	o.siteNames = siteNames(g, o.owners)
 	o.cues = ownCues(slices.Sorted(maps.Keys(paths)))
 	return o
 }

@@ -232,7 +232,7 @@ func (s *state) policy(mode Mode) policy {
 		if len(s.legs) > 0 && len(s.subjects) > 0 {
 			return newChain(s)
 		}
-		return &guided{state: s}
+		return &guided{state: s, topic: s.findTopic()}
 	default:
 		return vanilla{}
 	}
