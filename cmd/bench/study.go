@@ -4,6 +4,7 @@ import (
 	"bytes"
 	_ "embed"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -29,8 +30,9 @@ var entailScript string
 
 // studyRun is the study on the demo and on one real site.
 type studyRun struct {
-	output, python, nli string
-	count               int
+	program, output, python, nli string
+	count                        int
+	sites                        []string
 	// model holds the flags that name the model.
 	model []string
 }
@@ -44,7 +46,9 @@ func studyCommand() *cobra.Command {
 		Args:    cobra.MinimumNArgs(1),
 	}
 	command.Flags().StringVarP(&run.output, "output", "o", "kgaudit-reports/study", "keep the audits and their replies in this `DIR`")
-	command.Flags().IntVar(&run.count, "count", 12, "put `N` questions of each site to the model")
+	command.Flags().StringVar(&run.program, "kgaudit", "", "run this `PROGRAM` (default: build this checkout)")
+	command.Flags().StringSliceVar(&run.sites, "sites", []string{"demo", "curtismethod"}, "study these `SITES`")
+	command.Flags().IntVar(&run.count, "count", 8, "put `N` questions of each site to the model")
 	command.Flags().StringVar(&run.python, "python", "python3", "run the NLI model with this `PROGRAM`, which needs torch and transformers")
 	command.Flags().StringVar(&run.nli, "nli", "facebook/bart-large-mnli", "the NLI model's `NAME` or folder")
 	command.RunE = func(_ *cobra.Command, args []string) error {
@@ -55,13 +59,16 @@ func studyCommand() *cobra.Command {
 }
 
 func (r *studyRun) run() error {
-	work, err := os.MkdirTemp("", "kgaudit-bench")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(work)
-	if err := build(".", work, "./cmd/kgaudit"); err != nil {
-		return err
+	if r.program == "" {
+		work, err := os.MkdirTemp("", "kgaudit-bench")
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(work)
+		if err := build(".", work, "./cmd/kgaudit"); err != nil {
+			return err
+		}
+		r.program = filepath.Join(work, "kgaudit")
 	}
 	archive, err := testData("sites/curtismethod.tar.zst")
 	if err != nil {
@@ -71,29 +78,39 @@ func (r *studyRun) run() error {
 	if err != nil {
 		return err
 	}
+	sources := map[string][]string{"demo": {"demo"}, "curtismethod": {"audit", root, "--origin", "https://curtismethod.com"}}
+	if slices.ContainsFunc(r.sites, func(site string) bool { return sources[site] == nil }) {
+		return errors.New("--sites takes demo and curtismethod")
+	}
 	var first, always []study.Row
-	for _, site := range [][]string{{"demo"}, {"audit", root, "--origin", "https://curtismethod.com"}} {
-		name := map[string]string{"demo": "demo", "audit": "curtismethod"}[site[0]]
-		whole, err := r.audit(work, name, site)
+	for _, site := range r.sites {
+		s, err := r.audit(site, sources[site])
 		if err != nil {
 			return err
 		}
-		printStudy(name, whole)
-		chosen, err := r.audit(work, name+"-always", append(site, "--modes", "guided", "--hop-choice", "always"))
+		printStudy(site, s)
+		first = append(first, s.Rows...)
+	}
+	if err := r.printOverreach(first); err != nil {
+		return err
+	}
+	for _, site := range r.sites {
+		// The baseline lends its replies, so the hops and answers that both runs share are paid for once.
+		s, err := r.audit(site+"-always", append(sources[site], "--modes", "guided", "--hop-choice", "always", "--baseline", filepath.Join(r.output, site)))
 		if err != nil {
 			return err
 		}
-		first, always = append(first, whole.Rows...), append(always, chosen.Rows...)
+		always = append(always, s.Rows...)
 	}
 	printHopChoice(first, always)
-	return r.printOverreach(first)
+	return nil
 }
 
-func (r *studyRun) audit(work, name string, args []string) (*study.Study, error) {
+func (r *studyRun) audit(name string, args []string) (*study.Study, error) {
 	dir := filepath.Join(r.output, name)
-	// Twice as many questions are made as are asked, since a very small set has no traps.
+	// More questions are made than are asked, since a very small set has no traps.
 	sizes := []string{"-o", dir, "--force", "--count", strconv.Itoa(max(40, 2*r.count)), "--study-count", strconv.Itoa(r.count)}
-	command := exec.Command(filepath.Join(work, "kgaudit"), slices.Concat(args, sizes, r.model)...)
+	command := exec.Command(r.program, slices.Concat(args, sizes, r.model)...)
 	command.Stderr = os.Stderr
 	if err := command.Run(); err != nil {
 		return nil, fmt.Errorf("the audit of %s: %w", name, err)
@@ -153,7 +170,7 @@ func marked(mark question.Mark) func(study.Row) bool {
 }
 
 func printHopChoice(first, always []study.Row) {
-	fmt.Println("\n| `guided`, both sites | Calls to choose hops | With the calls to answer | Correct |\n|---|--:|--:|--:|")
+	fmt.Println("\n| `guided` | Calls to choose hops | With the calls to answer | Correct |\n|---|--:|--:|--:|")
 	for i, rows := range [][]study.Row{first, always} {
 		hops, calls := 0, 0
 		for _, row := range rows {
@@ -177,7 +194,7 @@ func (r *studyRun) printOverreach(rows []study.Row) error {
 	unentailed := func(row study.Row) bool {
 		return slices.ContainsFunc(pairsOf(row), func(pair nliPair) bool { return !entailed[pair] })
 	}
-	fmt.Println("\n| Both sites | Correct | Wrong | Declined | Not entailed |\n|---|--:|--:|--:|--:|")
+	fmt.Println("\n| Mode | Correct | Wrong | Declined | Not entailed |\n|---|--:|--:|--:|--:|")
 	for _, mode := range []walk.Mode{walk.Vanilla, walk.RAG, walk.GraphRAG, walk.RLM, walk.Guided} {
 		fmt.Printf("| `%s` |", mode)
 		for _, mark := range []question.Mark{question.Correct, question.Wrong, question.Declined} {
