@@ -128,7 +128,7 @@ func TestNothingIsPaidTwice(t *testing.T) {
 	again := func(flags ...string) ran {
 		return run(t, append([]string{"audit", site, "-o", dir}, withModel(server, flags...)...)...)
 	}
-	again("--dry-run").want(t, 0, "20 questions in 5 modes", "tokens in", "Nothing was sent")
+	again("--dry-run").want(t, 0, "study: 20, in the modes [vanilla rag graphrag rlm guided]", "tokens in", "Nothing was sent")
 	wantCalls("a dry run", 0)
 	again("--budget-calls", "70").want(t, 0, "The budget ran out", "Paid for 70 calls", "beyond the budget")
 	wantCalls("a budget", 70)

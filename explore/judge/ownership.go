@@ -105,6 +105,11 @@ func (t *topic) unfounded(part clause, subject string, reached map[*entity]bool)
 		isValue := func(f *fact) bool {
 			return holds(f) && len(f.words) <= longestValue && !slices.Contains(f.label, w.term)
 		}
+		// The question may call its subject by part of a longer title. Repeating that claims nothing.
+		inTitle := func(f *fact) bool { return own(f) && f.owner != nil && len(f.label) == 0 }
+		if w.name && t.asked[w.term] && len(t.subjects) == 0 && slices.ContainsFunc(t.k.facts, inTitle) {
+			continue
+		}
 		at := slices.IndexFunc(t.k.facts, own)
 		if w.name || at < 0 && slices.ContainsFunc(t.k.facts, isValue) {
 			if reason := t.misplaced(part, w.text, subject, reached, holds); reason != "" {

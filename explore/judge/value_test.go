@@ -30,3 +30,12 @@ func TestStates(t *testing.T) {
 		}
 	}
 }
+
+func TestASubjectMayGoByPartOfItsTitle(t *testing.T) {
+	evidence := []string{"Review: Oak Stool – Elm Joinery: type WebPage; datePublished 2020-05-02"}
+	for answer, want := range map[string]bool{"Oak Stool was published on 2020-05-02.": true, "Oak Stool was published on 2021-05-02.": false, "Oak Stool floats.": false} {
+		if got := Check("When was “Oak Stool” published?", evidence, answer); got.Supported != want {
+			t.Errorf("%q: %+v", answer, got)
+		}
+	}
+}

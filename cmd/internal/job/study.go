@@ -160,7 +160,7 @@ func (j *Job) earlierAudits(path string) []string {
 
 func describeEstimate(plan *study.Plan) string {
 	estimate := plan.Estimate()
-	lines := []string{fmt.Sprintf("The study asks %d questions in %d modes. With no stored reply it takes up to about:", plan.Questions(), len(plan.Modes))}
+	lines := []string{fmt.Sprintf("Questions to study: %d, in the modes %v. With no stored reply that takes up to about:", plan.Questions(), plan.Modes)}
 	add := func(role string, client *llm.Client, cost llm.Usage) {
 		if client != nil {
 			lines = append(lines, fmt.Sprintf("  %-10s %s", role, model.Cost(client, cost)))
