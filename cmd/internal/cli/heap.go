@@ -8,10 +8,10 @@ import (
 	"runtime/metrics"
 )
 
-// paceCollector lets the heap grow by a fixed amount between collections, or by
-// a quarter once it is large. Go's default doubles it, which collects a small
-// audit dozens of times and leaves half of a large one's memory idle. For as
-// long as the live data leaves room, it also keeps the process within 1 GiB.
+// paceCollector gives a small heap a fixed amount of room between collections,
+// where Go's default would collect a small audit dozens of times. It keeps the
+// process within 1 GiB for as long as the live data allows, and beyond that lets
+// the heap grow by a quarter, so that half of the memory does not stand idle.
 func paceCollector() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
@@ -23,10 +23,11 @@ func paceCollector() {
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
 	live := sample[0].Value.Uint64()
-	debug.SetGCPercent(max(leastPercent, int(100*headroom/max(leastHeap, live))))
 	if live < mostUnderLimit {
+		debug.SetGCPercent(max(100, int(100*headroom/max(leastHeap, live))))
 		debug.SetMemoryLimit(limit)
 	} else {
+		debug.SetGCPercent(leastPercent)
 		debug.SetMemoryLimit(math.MaxInt64)
 	}
 	// The cleanup of an unreachable object runs after the next collection.
