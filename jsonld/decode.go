@@ -24,6 +24,8 @@ type decoded struct {
 	faults faults
 	// contexts and bases count the @context and @base keys.
 	contexts, bases int
+	// values counts the strings, numbers and other plain values.
+	values int
 	// schemaContext is set if any context names schema.org's.
 	schemaContext bool
 	// rivalsSchema is set if one has another @vocab, or defines a term of schema.org.
@@ -88,6 +90,7 @@ func (d *decoder) value(m member) (any, error) {
 		}
 		return d.array(m)
 	}
+	d.values++
 	raw, offset, err := d.scalar()
 	if m.inArray {
 		m.offset = offset

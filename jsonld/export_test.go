@@ -165,7 +165,7 @@ func TestReadFile(t *testing.T) {
 			t.Errorf("%s leaks its folder", name)
 		}
 	}
-	for name, content := range map[string]string{"a.rdf": triple, "plain.nt.gz": triple, "latin.nt": "\"Zo\xeb\"", "cut.nt.gz": packed.String()[:20]} {
+	for name, content := range map[string]string{"a.rdf": triple, "empty.nq": "\n", "plain.nt.gz": triple, "latin.nt": "\"Zo\xeb\"", "cut.nt.gz": packed.String()[:20]} {
 		if _, err := read(name, content); err == nil || !strings.Contains(err.Error(), name) {
 			t.Errorf("%s gives the error %v", name, err)
 		}

@@ -270,3 +270,19 @@ func BenchmarkExtract(b *testing.B) {
 		})
 	}
 }
+
+func TestABlockFarOverTheLimitIsNotExpanded(t *testing.T) {
+	// Expansion would fail on the id, and report that instead.
+	text := thing(`"@id": false, "name": [` + strings.Repeat(`1,`, 3*MaxStatements) + `1]`)
+	if got := verdict(Extract([]*page.Page{pageOf(home, text)}).Documents[0].Blocks[0]); got != "invalid over-limit" {
+		t.Errorf("it is %s", got)
+	}
+}
+
+func TestARenderedBlockHasNoLine(t *testing.T) {
+	p := pageOf(home, thing(`"name": "Oar"`))
+	p.Blocks[0].Rendered = true
+	if line, _, excerpt := (Document{Page: p}).Locate(0, "name"); line != 0 || !strings.Contains(excerpt, "Oar") {
+		t.Errorf("line %d, excerpt %q", line, excerpt)
+	}
+}

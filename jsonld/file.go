@@ -75,6 +75,9 @@ func ReadFile(path string) (*page.Page, error) {
 	if text.Len() > MaxFileSize {
 		return nil, tooLarge(path)
 	}
+	if strings.TrimSpace(text.String()) == "" {
+		return nil, fmt.Errorf("%s is empty: check the export that wrote it", path)
+	}
 	if !utf8.ValidString(text.String()) {
 		return nil, fmt.Errorf("%s is not UTF-8, as graph files must be: save it again as UTF-8", path)
 	}

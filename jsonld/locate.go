@@ -69,8 +69,12 @@ func asPHPWrites(quoted string) string {
 
 // place turns an offset in a block into a position in its document.
 func place(source page.Block, offset int) (line, column int, excerpt string) {
-	line, column = max(source.Line, 1), max(source.Column, 1)
 	offset = runeStart(source.Text, min(offset, len(source.Text)))
+	// What a script adds stands on no line of the page.
+	if source.Rendered {
+		return 0, 0, excerptAt(source.Text, offset)
+	}
+	line, column = max(source.Line, 1), max(source.Column, 1)
 	if source.Syntax != page.Microdata && source.Syntax != page.RDFa {
 		before := source.Text[:offset]
 		if breaks := strings.Count(before, "\n"); breaks > 0 {

@@ -150,6 +150,11 @@ func (e *expander) readTree(block *decoded, text, base, anonymous string) *readi
 	if start == len(text) || text[start] != '{' && text[start] != '[' {
 		return invalid(nil, NotJSONLD, start, "The block holds %s, where JSON-LD needs an object or an array.", strings.TrimSpace(text))
 	}
+	// Expansion takes many times a block's size, so one in a web page that is
+	// far over the limit is refused before it. No statement takes more than three values.
+	if block.values > 3*MaxStatements && strings.HasPrefix(base, "http") {
+		return invalid(nil, OverLimit, start, fmt.Sprintf("The block is over the limit of %d statements.", MaxStatements))
+	}
 	var bareType string
 	if block.tree, bareType = dropWithoutContext(block.tree); bareType != "" {
 		block.faults.note(MissingContext, max(findNeedle(text, bareType), start), "", "No @context says what the type %s means, so a consumer reads nothing from that object.", bareType)
