@@ -98,6 +98,8 @@ func (c *crawler) startError(address string, a answer) error {
 	switch v := a.Visit; {
 	case v.Outcome == snapshot.Read, v.Outcome == snapshot.Redirected:
 		return nil
+	case v.Outcome == snapshot.NotHTML && v.Detail == emptyBody:
+		return fmt.Errorf("%w: %s answered with an empty page. Check that the site works in a browser", ErrNotHTML, address)
 	case v.Outcome == snapshot.NotHTML:
 		return fmt.Errorf("%w: %s is %q. Give the address of a page, such as %s", ErrNotHTML, address, v.Detail, c.scope.sourceRoot)
 	case v.Status == http.StatusUnauthorized, strings.HasPrefix(v.Detail, toLogin):

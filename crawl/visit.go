@@ -29,6 +29,9 @@ const (
 	toLogin    = "a redirect to the login at "
 )
 
+// emptyBody is the Detail of a response with nothing in it.
+const emptyBody = "empty"
+
 // answer is what one request came to.
 type answer struct {
 	*snapshot.Entry
@@ -219,7 +222,7 @@ func (c *crawler) readPage(url string, response *fetch.Response, expected uint64
 		return
 	}
 	if len(bytes.TrimSpace(response.Body)) == 0 {
-		entry.Visit.Outcome, entry.Visit.Detail = snapshot.NotHTML, "empty"
+		entry.Visit.Outcome, entry.Visit.Detail = snapshot.NotHTML, emptyBody
 		return
 	}
 	entry.Visit.HTML, entry.Digest = true, xxhash.Sum64(response.Body)

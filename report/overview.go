@@ -9,6 +9,7 @@ import (
 
 	"kgaudit/explore/question"
 	"kgaudit/metrics"
+	"kgaudit/metrics/check"
 	"kgaudit/metrics/score"
 	"kgaudit/metrics/stats"
 )
@@ -49,6 +50,9 @@ func headline(r *metrics.Result) string {
 	if r.Metrics.Entities == 0 {
 		if r.Rendered != nil && r.Rendered.Entities > 0 {
 			return "The markup exists only after scripts run, so an agent that reads the HTML finds none"
+		}
+		if slices.ContainsFunc(r.Findings, func(f check.Finding) bool { return f.Check == "needs-javascript" }) && r.Rendered == nil {
+			return "The HTML has no valid markup, and what its scripts may add was not checked"
 		}
 		return "No valid markup describes anything that an agent could ask about"
 	}
