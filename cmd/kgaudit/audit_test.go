@@ -83,6 +83,7 @@ func TestBadInputGetsAPlainMessageAndNoScore(t *testing.T) {
 		{[]string{site, "-o", filepath.Join(files, "notes.txt", "out")}, 3, "cannot write"},
 		{[]string{filepath.Join(files, "notes.txt")}, 2, "cannot audit"},
 		{[]string{"no-such-folder"}, 2, "no URL, folder or file"},
+		{[]string{"client:kettle@no-such-folder"}, 2, `: "no-such-folder" is no URL`},
 		{nil, 2, "name what to audit"},
 		{[]string{site, "--modes", "fast"}, 2, `not "fast"`},
 		{[]string{site, "--hops", "0"}, 2, "--hops must be"},

@@ -76,7 +76,8 @@ func (j *Job) source(in *inputs) (source, error) {
 	case named == wordLiftSource:
 		return stored(wordLiftSource, func(ctx context.Context) (*snapshot.Snapshot, error) { return wordlift.Pull(ctx, j.wordLiftOptions()) }), nil
 	case err != nil:
-		return source{}, Usage(fmt.Errorf("%q is no URL, folder or file: an address starts with https://", named))
+		// What stands before an @ may be a password.
+		return source{}, Usage(fmt.Errorf("%q is no URL, folder or file: an address starts with https://", named[strings.LastIndexByte(named, '@')+1:]))
 	case folder.IsAudit(named):
 		return stored("re-analysis", func(context.Context) (*snapshot.Snapshot, error) { return snapshot.Load(named) }), nil
 	case info.IsDir():
