@@ -43,10 +43,10 @@ func readComparison(t *testing.T, r ran, dir string) compared {
 	return c
 }
 
-func compare(t *testing.T, before, after string, flags ...string) compared {
+func compare(t *testing.T, before, after string) compared {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "comparison")
-	return readComparison(t, run(t, append([]string{"diff", before, after, "-o", dir, "--fail-on-regression"}, flags...)...), dir)
+	return readComparison(t, run(t, "diff", before, after, "-o", dir, "--fail-on-regression"), dir)
 }
 
 func reaudit(t *testing.T, baseline, source string, flags ...string) compared {

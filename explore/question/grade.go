@@ -291,7 +291,7 @@ func (v *View) isBoilerplate(a, b graph.EntityID) bool {
 	g := v.Graph
 	return a != b && !slices.ContainsFunc(g.Edges(a), func(edge graph.Edge) bool {
 		link := g.Links[edge.Link]
-		return edge.To == b && !(g.Entities[link.To].Repeated && slices.Contains(looseLinks, link.Path))
+		return edge.To == b && (!g.Entities[link.To].Repeated || !slices.Contains(looseLinks, link.Path))
 	})
 }
 

@@ -71,7 +71,7 @@ const passageSize = 600
 // missedOnPage tells a page whose markup lacks what is expected from one that
 // the walk failed to read.
 func (v *View) missedOnPage(gold Gold, readElsewhere bool) Grade {
-	page := int32(graph.NoPage)
+	page := graph.NoPage
 	if len(v.Site.Pages) > 0 {
 		page = v.Site.Index.Find(resolve(v.Site.Pages[0].URL, gold.Page))
 	}

@@ -89,7 +89,7 @@ func (b *builder) classify() {
 func (b *builder) classInPlace(n *node) class {
 	iri := b.iri(n)
 	switch {
-	case len(n.statements) == 0 && !(n.root && n.heldBy == 0) && (n.class == entity || n.class == webPage):
+	case len(n.statements) == 0 && (!n.root || n.heldBy != 0) && (n.class == entity || n.class == webPage):
 		return mention
 	case len(n.types) == 0 && (b.pages.Find(iri) != NoPage || n.root && b.pages.Find(b.text(n, "url")) != NoPage):
 		return webPage

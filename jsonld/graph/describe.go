@@ -226,7 +226,8 @@ func (d *describer) point(s statement, address, path, property string) {
 	}
 	// Where a plain URL is a proper value, nothing need describe it.
 	isPlain := d.terms.Term(s.object).Kind == rdf.Literal || property == "itemListElement" || slices.Contains(vocab.Range(property), "URL")
-	if isPlain && !(strings.Contains(address, "#") && property == "isPartOf") || address == rdf.RDF+"nil" {
+	isPartOfANode := property == "isPartOf" && strings.Contains(address, "#")
+	if isPlain && !isPartOfANode || address == rdf.RDF+"nil" {
 		d.fact(path, address, s.source)
 		return
 	}

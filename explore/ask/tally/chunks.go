@@ -68,10 +68,10 @@ func (r *reading) cut() {
 			c.columns = nil
 			r.asProperty(&c, "hosted")
 		}
-		switch implied := (chunk{meaning: meaning{role: times}, from: c.from, to: c.to}); {
-		case c.implies == "":
+		switch implied := (chunk{meaning: meaning{role: times}, from: c.from, to: c.to}); c.implies {
+		case "":
 			r.chunks = append(r.chunks, c)
-		case c.implies == "times":
+		case "times":
 			r.chunks = append(r.chunks, c, implied)
 		default:
 			r.asProperty(&implied, c.implies)
