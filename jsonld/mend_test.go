@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"kgaudit/crawl/testenv"
+	_ "kgaudit/crawl/testenv/seeded"
 )
 
 // checkBlock holds any text to the promises that recovery makes.

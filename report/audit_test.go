@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"kgaudit/crawl/testenv"
+	_ "kgaudit/crawl/testenv/seeded"
 	"kgaudit/explore/question"
 	"kgaudit/metrics"
 	"kgaudit/metrics/check"

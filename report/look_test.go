@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "kgaudit/crawl/testenv/seeded"
 	"kgaudit/templates"
 )
 

@@ -13,6 +13,7 @@ import (
 
 	"kgaudit/crawl/robots"
 	"kgaudit/crawl/testenv"
+	_ "kgaudit/crawl/testenv/seeded"
 )
 
 func TestGroupsAndWildcards(t *testing.T) {

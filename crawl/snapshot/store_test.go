@@ -23,7 +23,7 @@ func sample() *Snapshot {
 			Meta: page.Meta{{Name: "author", Content: "A"}, {Name: "og:type"}}, Robots: []string{"noindex", ""},
 			Blocks:           []page.Block{{Syntax: page.JSONLD, Text: "{\xff}", Line: 300, Column: 2, Rendered: true}, {}},
 			Passages:         []page.Passage{{Role: page.Heading2, InMain: true, Text: "a link", Links: []page.Link{{URL: "one", Start: 2, End: 6}, {URL: "two"}}}},
-			ScriptsAddMarkup: true, LoadsWordLift: true, Unread: "Some links.",
+			ScriptsAddMarkup: true, IsShell: true, LoadsWordLift: true, Unread: "Some links.",
 		}, {}},
 		Visits:   []Visit{{"url", Duplicate, 200, true, "target", "detail", true, "file", "etag", "modified"}, {}},
 		Robots:   Robots{200, "User-agent: *"},

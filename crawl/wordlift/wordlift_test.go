@@ -98,7 +98,7 @@ func TestPartialDataIsAnError(t *testing.T) {
 		`{"data":{"found":[]},"errors":[null]}`:                 "did not answer with GraphQL data",
 		`{"data":null}`:                                         "did not answer with GraphQL data",
 		`<html>`:                                                "did not answer with GraphQL data",
-		`{"errors":[{"message":"` + wordlifttest.Key + `"}]}`:   "[key]",
+		`{"errors":[{"message":"` + wordlifttest.Key + `"}]}`:   "REDACTED",
 	} {
 		wantError(t, options(answering(t, "application/json", body), wordlift.GraphQL), want)
 	}

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "kgaudit/crawl/testenv/seeded"
 )
 
 var shop = []string{

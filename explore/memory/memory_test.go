@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"kgaudit/crawl/snapshot"
+	_ "kgaudit/crawl/testenv/seeded"
 	"kgaudit/explore/llm"
 	"kgaudit/explore/llm/llmtest"
 	"kgaudit/jsonld/rdf"

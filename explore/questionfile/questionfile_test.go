@@ -14,6 +14,8 @@ import (
 	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
+
+	_ "kgaudit/crawl/testenv/seeded"
 )
 
 func read(t *testing.T, name, content string) (*File, error) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"regexp"
 	"strings"
 	"sync"
@@ -32,10 +33,15 @@ func splitText(text string, namedAsTable bool) (*table, error) {
 	if first, rest, _ := strings.Cut(text, "\n"); len(first) == len("sep=;") && strings.HasPrefix(first, "sep=") {
 		text = "\n" + rest
 	}
+	// A row further down may look like a header under another separator.
+	best, earliest := rune(0), math.MaxInt
 	for _, separator := range separators {
-		if hasHeader(text, separator, namedAsTable) {
-			return splitCells(text, separator)
+		if line, found := findHeader(text, separator, namedAsTable); found && line < earliest {
+			best, earliest = separator, line
 		}
+	}
+	if best != 0 {
+		return splitCells(text, best)
 	}
 	for line := range strings.Lines(text) {
 		if strings.Contains(strings.TrimSpace(line), "\t") && !listMarker().MatchString(clean(line)) {
@@ -58,22 +64,24 @@ func withoutQuotedText(text string) string {
 	return strings.Join(parts, `"`)
 }
 
-// hasHeader reports whether the separator reveals a header of several columns.
-func hasHeader(text string, separator rune, namedAsTable bool) bool {
+// findHeader reports whether the separator reveals a header of several columns,
+// and on which line. One that is known only by the table's shape ranks last.
+func findHeader(text string, separator rune, namedAsTable bool) (line int, found bool) {
+	const last = math.MaxInt - 1
 	sample, err := readCSV(text, separator, true, sampleRows)
 	if err != nil {
-		return errors.Is(err, errTooManyColumns)
+		return last, errors.Is(err, errTooManyColumns)
 	}
 	if named, ok := sample.namedLayout(); ok {
 		header := sample.records[named.header]
 		_, known := nameColumns(header.cells)
 		asks := strings.HasSuffix(header.cells[len(header.cells)-1], "?")
 		if known > 1 || header.filled() > 1 && namedAsTable && !asks {
-			return true
+			return header.line, true
 		}
 	}
 	_, ok := sample.performanceReport()
-	return ok
+	return last, ok
 }
 
 // splitCells forgives a stray quote, as in 12" pipe, unless it swallows a line.

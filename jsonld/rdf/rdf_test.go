@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "kgaudit/crawl/testenv/seeded"
 )
 
 func TestDictionaryActsAsAMap(t *testing.T) {

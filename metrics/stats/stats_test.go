@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "kgaudit/crawl/testenv/seeded"
 )
 
 func near(t *testing.T, what string, got, want, tolerance float64) {
