@@ -46,7 +46,7 @@ type frontier struct {
 type source struct {
 	// trust is highest for an entity that the question names.
 	trust float32
-	// open is how much each term matters once this entity alone is known, so
+	// open is how much each term matters once the trail to this entity alone is known, so
 	// that both sides of a comparison are followed up.
 	open []float32
 }
@@ -167,6 +167,8 @@ func (f *frontier) read(e graph.EntityID) {
 	} else if parent >= 0 && sure == 0 {
 		from.trust *= f.sources[parent].trust
 		f.sources[parent].trust *= spent
+		// What the trail has covered so far stays covered.
+		copy(from.open, f.sources[parent].open)
 	}
 	from.trust = max(from.trust, sure)
 	named := f.whole.held(f.index.NameTexts(e)[0].Tokens)
@@ -208,11 +210,32 @@ func (f *frontier) tieByLeads(leads []lead) {
 	all := f.index.All
 	for _, l := range leads {
 		holders := all.Holding(l.terms, maxHolders)
-		strength := leadStrength * l.weight * all.RarityOf(len(holders)) / all.RarityOf(1)
+		count := len(holders)
+		if count == 0 {
+			holders, count = f.holdingInReach(l.terms)
+		}
+		strength := leadStrength * l.weight * all.RarityOf(count) / all.RarityOf(1)
 		for _, e := range holders {
 			f.tie(e, -1, strength*(1+leadIsName*l.likeness(f.index.NameTexts(e)[0].Tokens)))
 		}
 	}
+}
+
+// holdingInReach serves a lead too common to follow by itself, such as a country.
+// It returns the holders that the question's words have put within reach, and
+// how many there may be in all.
+func (f *frontier) holdingInReach(terms []search.Term) (holders []graph.EntityID, count int) {
+	all := f.index.All
+	for _, r := range f.reach {
+		if !slices.ContainsFunc(terms, func(t search.Term) bool { return all.Strength(t, r.entity) == 0 }) {
+			holders = append(holders, r.entity)
+		}
+	}
+	count = math.MaxInt
+	for _, term := range terms {
+		count = min(count, all.Count(term))
+	}
+	return holders, count
 }
 
 func (f *frontier) tieByLinks(e graph.EntityID, leads []lead) {
