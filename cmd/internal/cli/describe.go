@@ -11,10 +11,11 @@ import (
 
 func describeCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "describe DIR",
-		Short: "Print an audit's sense card: its main types and properties",
-		Long:  "Print the sense card that a model is given: the site's main types, each with its\nnumber of entities and its commonest properties.",
-		Args:  cobra.ExactArgs(1),
+		Use:     "describe DIR",
+		Short:   "Print an audit's sense card: its main types and properties",
+		Long:    "Print the sense card that a model is given: the site's main types, each with its\nnumber of entities and its commonest properties.",
+		Example: "  kgaudit describe before",
+		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			site, err := folder.ReadSite(args[0])
 			if err == nil {

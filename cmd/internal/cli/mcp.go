@@ -28,10 +28,11 @@ func openViews(site *explore.Site, paths []string) (*views.Views, error) {
 
 func mcpCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "mcp DIR",
-		Short: "Serve an audit to a coding agent, read-only, over MCP",
-		Long:  "Serve an audit's findings, fixes and graph over the Model Context Protocol, on\nstandard input and output. The agent starts this command; it changes nothing.",
-		Args:  cobra.ExactArgs(1),
+		Use:     "mcp DIR",
+		Short:   "Serve an audit to a coding agent, read-only, over MCP",
+		Long:    "Serve an audit's findings, fixes and graph over the Model Context Protocol, on\nstandard input and output. The agent starts this command; it changes nothing.",
+		Example: "  kgaudit mcp before",
+		Args:    cobra.ExactArgs(1),
 	}
 	mounts := command.Flags().StringArray("mount", nil, mountUsage)
 	command.RunE = func(command *cobra.Command, args []string) error {
