@@ -224,7 +224,7 @@ func (r *reading) asDate(c *chunk) bool {
 
 func isYear(word string) bool {
 	year, err := strconv.Atoi(word)
-	return err == nil && year >= 1500 && year < 2200
+	return err == nil && len(word) == yearLength && year >= 1500 && year < 2200
 }
 
 // valueAt returns the longest value that starts at a token. A value made only of
