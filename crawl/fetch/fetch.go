@@ -232,7 +232,7 @@ func (c *Client) Do(ctx context.Context, request Request) (*Response, error) {
 		case err == nil && response.Firewall != "":
 		// A host that has never answered is more likely down than under strain.
 		case err == nil && Throttled(response.Status), dropped(err) && (attempt == 1 || host.answered.Load()):
-			retry = host.slowDown(started, retryAfter(response), attempt < attempts)
+			retry = host.slowDown(started, retryAfter(response), attempt)
 		case err == nil:
 			host.speedUp()
 			// A faulty page says nothing of the host, and gets one more try.

@@ -138,6 +138,27 @@ func TestClientSettlesUnderAServersLimit(t *testing.T) {
 	})
 }
 
+func TestLastPageRefusedBeforeARecoveryIsRetried(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		down := true
+		h := &host{delay: time.Millisecond, answer: func(int) (int, http.Header) { return http.StatusTooManyRequests, nil }}
+		client := newClient(t, "https://shop.test/", Options{Transport: h})
+		for range 3 {
+			_, _ = get(t, client, "https://shop.test/")
+		}
+		h.answer = func(int) (int, http.Header) {
+			if down {
+				down = false
+				return http.StatusTooManyRequests, nil
+			}
+			return http.StatusOK, nil
+		}
+		if response, err := get(t, client, "https://shop.test/"); err != nil || response.Status != http.StatusOK {
+			t.Errorf("got %+v, %v", response, err)
+		}
+	})
+}
+
 func TestLongPauseIsRefused(t *testing.T) {
 	h := &host{answer: func(int) (int, http.Header) {
 		return http.StatusServiceUnavailable, http.Header{"Retry-After": {"3600"}}

@@ -121,8 +121,9 @@ func (p *pacer) takeTurn(now time.Time) (time.Duration, error) {
 
 // slowDown pauses the host after the refusal of a request made at started, and
 // reports whether to retry it. Requests that were open together count as one
-// sign of strain. A host that refuses all for long is no longer waited for.
-func (p *pacer) slowDown(started time.Time, asked time.Duration, mayRetry bool) (retry bool) {
+// sign of strain. A host that refuses all for long is no longer waited for,
+// but each page gets a second try: it may be the last refused before a recovery.
+func (p *pacer) slowDown(started time.Time, asked time.Duration, attempt int) (retry bool) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	now := time.Now()
@@ -131,13 +132,13 @@ func (p *pacer) slowDown(started time.Time, asked time.Duration, mayRetry bool) 
 		p.refusals++
 	}
 	const patience = 6
-	if retry = mayRetry && p.refusals <= patience; retry {
+	if retry = attempt < attempts && p.refusals <= patience; retry {
 		asked = max(asked, p.backoff<<min(max(p.refusals-1, 0), 3))
 	}
 	if until := now.Add(asked); until.After(p.pausedUntil) {
 		p.pausedUntil = until
 	}
-	return retry
+	return retry || attempt == 1
 }
 
 func (p *pacer) speedUp() {
