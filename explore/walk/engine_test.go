@@ -89,6 +89,17 @@ func TestGuidedCrossesASharedName(t *testing.T) {
 	}
 }
 
+func TestGuidedKnowsANameInAnotherOrder(t *testing.T) {
+	g := join([]graph.Entity{
+		entity("Article", "Dike builders", "description", "Builders mended each dike in Holland after the floods of 1953, and later rebuilt the harbours."),
+		entity("Article", "1953 Holland floods", "description", "A storm tide broke through at night."),
+	})
+	p := walk.New(g, nil).Run("Which builders mended and rebuilt harbours after the Holland floods of 1953?", walk.Guided, 0)
+	if got := route(g, p); !strings.HasPrefix(got, "search:1953 Holland floods") {
+		t.Errorf("went %s", got)
+	}
+}
+
 func TestAids(t *testing.T) {
 	g := teaShop()
 	w := walk.New(g, nil)

@@ -13,6 +13,8 @@ const (
 	// openGain, tiedGain and anchorGain weigh the open terms that an entity holds,
 	// those terms again if it has a tie, and being named in the question.
 	openGain, tiedGain, anchorGain = 0.5, 4, 1.5
+	// idleTie is the worth of a tie to an entity that holds no open term.
+	idleTie = 0.75
 	// covered is what is left of a term's weight once an entity has held it.
 	covered = 0.3
 	// linkStrength and leadStrength are those of a plain tie. An incoming link
@@ -36,8 +38,8 @@ type frontier struct {
 	reach []reachable
 	place map[graph.EntityID]int
 	block []float32
-	// open is how much each term of the question still matters.
-	open []float32
+	// weights is how much each term of the question matters at the start, and open how much it still does.
+	weights, open []float32
 	// sources is parallel to the visited entities that have been read.
 	sources []source
 }
@@ -66,7 +68,8 @@ type tie struct {
 }
 
 func newFrontier(s *state) *frontier {
-	f := &frontier{state: s, reach: make([]reachable, 0, 128), place: make(map[graph.EntityID]int, 128), open: s.whole.weights()}
+	f := &frontier{state: s, reach: make([]reachable, 0, 128), place: make(map[graph.EntityID]int, 128), weights: s.whole.steepWeights()}
+	f.open = slices.Clone(f.weights)
 	for _, hit := range s.hits() {
 		f.add(hit.Entity)
 	}
@@ -128,7 +131,7 @@ func (f *frontier) score(r *reachable) candidate {
 	c := candidate{Step: bySearch(r.entity), trail: -1}
 	for _, t := range r.ties {
 		from := f.sources[t.source]
-		if score := t.strength * from.trust * (1 + tiedGain*r.relevance(from.open)); score > c.score {
+		if score := t.strength * from.trust * (idleTie + tiedGain*r.relevance(from.open)); score > c.score {
 			c = candidate{Step: bySearch(r.entity), score: score, trail: t.source}
 			if t.link >= 0 {
 				c.From, c.Link = f.visited[t.source], t.link
@@ -160,7 +163,7 @@ func (f *frontier) anchoring(e graph.EntityID) (sure float32) {
 // read takes in a visited entity: what it covers, and where it leads.
 func (f *frontier) read(e graph.EntityID) {
 	r := f.add(e)
-	from := source{trust: deeper, open: f.whole.weights()}
+	from := source{trust: deeper, open: slices.Clone(f.weights)}
 	sure := f.anchoring(e)
 	if parent := f.score(r).trail; len(f.sources) == 0 {
 		from.trust = 1

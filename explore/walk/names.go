@@ -185,7 +185,7 @@ func (w *Walker) findAnchors(q *query) []anchor {
 	var found []anchor
 	for _, hit := range q.whole.top(w.index.Names, nameHits) {
 		name := termsOf(w.bareName(hit.Entity))
-		from := indexOf(terms, name)
+		from := placeOfName(terms, name)
 		if from < 0 || len(name) == 0 {
 			continue
 		}
@@ -208,6 +208,22 @@ func (w *Walker) findAnchors(q *query) []anchor {
 		}
 	}
 	return anchors
+}
+
+// placeOfName returns where a name's terms first stand together, or -1. Three or more
+// may come in any order: "the Holland floods of 1953" names "1953 Holland floods".
+func placeOfName(terms, name []search.Term) int {
+	if at := indexOf(terms, name); at >= 0 || len(name) < 3 {
+		return at
+	}
+	sorted := slices.Sorted(slices.Values(name))
+	for at := 0; at+len(name) <= len(terms); at++ {
+		run := terms[at : at+len(name)]
+		if slices.Contains(name, run[0]) && slices.Equal(slices.Sorted(slices.Values(run)), sorted) {
+			return at
+		}
+	}
+	return -1
 }
 
 func (w *Walker) sureness(a anchor, question []search.Token) float32 {

@@ -2,6 +2,7 @@ package walk
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -97,10 +98,17 @@ func (p *phrase) bit(token search.Token) uint64 {
 	return 0
 }
 
-func (p *phrase) weights() []float32 {
+// steepWeights returns the terms' weights to the power 1.5, again as shares. By plain
+// rarity, a long text that holds many middling words outweighs the one with the telling word.
+func (p *phrase) steepWeights() []float32 {
 	weights := make([]float32, len(p.terms))
+	var sum float32
 	for i, t := range p.terms {
-		weights[i] = t.Weight
+		weights[i] = t.Weight * float32(math.Sqrt(float64(t.Weight)))
+		sum += weights[i]
+	}
+	for i := range weights {
+		weights[i] /= sum
 	}
 	return weights
 }
