@@ -60,12 +60,12 @@ type Skip struct {
 func Read(path string) (*File, error) {
 	source, err := os.Open(path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the questions: %w", err)
+		return nil, err
 	}
 	defer source.Close()
 	content, err := io.ReadAll(io.LimitReader(source, maxFileBytes+1))
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the questions: %w", err)
+		return nil, err
 	}
 	file, err := parse(path, content)
 	if err != nil {

@@ -25,7 +25,9 @@ func askCommand() *cobra.Command {
 			"With no question, read one a line from standard input.",
 		Example: `  kgaudit ask before "How many products have no brand?"
   kgaudit ask before "Which author wrote the most articles in 2024?" --json`,
-		Args: cobra.MinimumNArgs(1),
+		// A question need not be in quotes.
+		Args:    func(command *cobra.Command, args []string) error { return takes(1)(command, args[:min(len(args), 1)]) },
+		PreRunE: firstIsAudit,
 	}
 	asJSON := command.Flags().Bool("json", false, "write each reply as one line of JSON")
 	loop := newLoopSettings(command)

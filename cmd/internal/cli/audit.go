@@ -30,17 +30,24 @@ KGAUDIT_COOKIES, or from the settings file.
 Exit codes: 0 done, 1 a gate failed, 2 wrong usage, 3 the audit could not run.`,
 		Example: `  kgaudit audit https://example.com
   kgaudit audit ./public --origin https://example.com -o before
+  KGAUDIT_BASIC_AUTH=user:password kgaudit audit https://staging.example.com --origin https://example.com
+  kgaudit audit before --questions Queries.csv --client "Acme Ltd"
+  kgaudit audit before --with before/fixes.jsonl
   kgaudit audit https://example.com --baseline before --fail-on-regression`,
-		Args: cobra.MaximumNArgs(1),
+		Args: takes(0),
 	}
 	settings := job.NewSettings(command.Flags())
 	settingsFile := command.Flags().String("config", "", "take settings from this YAML `FILE` (default "+defaultSettingsFile+", if it is here)")
+	groupFlags(command, map[string]string{
+		"output": "Output", "origin": "Reading a site", "wordlift-url": "Reading a WordLift graph", "count": "Questions and checks",
+		"fail-under": "Gates", "model": "The study with a model (optional)", "client": "The report", "config": "Other flags",
+	})
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if len(args) == 1 {
 			settings.Source = args[0]
 		}
 		typed := settings.Gates.NeedsBaseline()
-		if _, err := os.Stat(defaultSettingsFile); *settingsFile == "" && err == nil {
+		if *settingsFile == "" && exists(defaultSettingsFile) {
 			*settingsFile = defaultSettingsFile
 			command.PrintErrln("Using the settings in " + defaultSettingsFile)
 		}
@@ -68,6 +75,11 @@ Exit codes: 0 done, 1 a gate failed, 2 wrong usage, 3 the audit could not run.`,
 	return command
 }
 
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
 // runAudit runs an audit with a progress bar.
 func runAudit(command *cobra.Command, settings *job.Settings) (*job.Done, error) {
 	bar := newProgress()
@@ -81,6 +93,9 @@ func printAudit(command *cobra.Command, done *job.Done) error {
 		return err
 	}
 	paths := "Report: " + done.Report()
+	if pdf := filepath.Join(done.Folder, job.PDFFile); exists(pdf) {
+		paths += "\nPDF: " + pdf
+	}
 	if done.Comparison != nil {
 		paths += "\nComparison: " + filepath.Join(done.Folder, job.ComparisonFile)
 	}
@@ -100,7 +115,7 @@ func conclude(command *cobra.Command, done *job.Done, gap, paths string) error {
 	case gate.Failed:
 		return errGateFailed
 	case gate.Undecided:
-		return errors.New("a gate could not be decided, so this run neither passes nor fails")
+		return errors.New("a gate could not be decided, so this run neither passes nor fails: mend what its line above names, and run again")
 	}
 	return nil
 }

@@ -72,14 +72,17 @@ func Main() int {
 		Use:   "kgaudit",
 		Short: "Audit how ready a website's structured data is for AI agents",
 		Example: `  kgaudit demo
-  kgaudit audit https://example.com -o before`,
+  kgaudit audit https://example.com -o before
+  kgaudit audit https://example.com -o after --baseline before`,
 		Version: Version(), SilenceErrors: true, SilenceUsage: true,
 		PersistentPreRun: func(*cobra.Command, []string) { started = true },
 	}
 	for _, command := range commands {
 		root.AddCommand(command())
 	}
-	command, err := root.ExecuteContextC(ctx)
+	addBuiltIns(root)
+	root.SetFlagErrorFunc(flagError)
+	command, err := execute(ctx, root, os.Args[1:])
 	switch {
 	case err == nil:
 		return exitDone
@@ -100,6 +103,20 @@ func Main() int {
 		return exitUsage
 	}
 	return exitCouldNotRun
+}
+
+// execute runs the command that args name, and returns it.
+func execute(ctx context.Context, root *cobra.Command, args []string) (*cobra.Command, error) {
+	command, rest, unknown := root.Find(args)
+	if err := oneDash(command, rest); err != nil {
+		return command, err
+	}
+	root.SetArgs(args)
+	command, err := root.ExecuteContextC(ctx)
+	if err != nil && unknown != nil {
+		err = commandError(args[0], err)
+	}
+	return command, err
 }
 
 // printable keeps a site's text from steering the terminal.

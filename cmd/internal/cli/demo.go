@@ -19,7 +19,7 @@ func demoCommand() *cobra.Command {
 		Short:   "Audit a small invented site that is built in",
 		Long:    "Serve a small invented tea shop on loopback, crawl it and write its report.\nThe subfolder with-fixes compares the shop before and after its fixes.",
 		Example: "  kgaudit demo -o demo",
-		Args:    cobra.NoArgs,
+		Args:    takes(0),
 	}
 	// The demo takes every flag of an audit, but its help shows the two that matter.
 	settings := job.NewSettings(command.Flags())

@@ -12,10 +12,11 @@ import (
 func describeCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "describe DIR",
-		Short:   "Print an audit's sense card: its main types and properties",
+		Short:   "Print the main types and properties in an audit's graph",
 		Long:    "Print the sense card that a model is given: the site's main types, each with its\nnumber of entities and its commonest properties.",
 		Example: "  kgaudit describe before",
-		Args:    cobra.ExactArgs(1),
+		Args:    takes(1),
+		PreRunE: firstIsAudit,
 		RunE: func(command *cobra.Command, args []string) error {
 			site, err := folder.ReadSite(args[0])
 			if err == nil {

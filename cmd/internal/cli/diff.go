@@ -31,7 +31,7 @@ The verdict is better, worse, same or not_comparable. Without a gate the exit
 code is 0 for all four. A failed gate exits 1, and one that cannot be decided 3.`,
 		Example: `  kgaudit diff before after -o comparison
   kgaudit diff production staging --fail-on-regression`,
-		Args: cobra.ExactArgs(2),
+		Args: takes(2),
 	}
 	settings := someSettings(command, "output", "force", "fail-under", "fail-on-regression", "fail-on-new", "budget")
 	command.Flags().Lookup("output").Usage = "write the comparison to this `DIR` (default kgaudit-reports/comparisons/DATE)"

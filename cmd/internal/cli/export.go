@@ -116,7 +116,8 @@ func exportCommand() *cobra.Command {
 		Short:   "Write an audit's statements, graph or tables to standard output",
 		Long:    "Write one view of an audit to standard output. The formats are:\n" + list,
 		Example: "  kgaudit export before --format turtle > site.ttl",
-		Args:    cobra.ExactArgs(1),
+		Args:    takes(1),
+		PreRunE: firstIsAudit,
 	}
 	name := command.Flags().String("format", "nquads", "write this `FORMAT`")
 	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))

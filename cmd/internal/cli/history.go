@@ -15,7 +15,7 @@ func historyCommand() *cobra.Command {
 		Short:   "Chart every audit under a folder over time",
 		Long:    "Find the audits under DIR, at any depth, and write history.html and history.json.",
 		Example: "  kgaudit history kgaudit-reports",
-		Args:    cobra.ExactArgs(1),
+		Args:    takes(1),
 	}
 	settings := someSettings(command, "output")
 	command.Flags().Lookup("output").Usage = "write to this `FOLDER` (default DIR)"

@@ -58,7 +58,7 @@ Each line of the file, or of standard input for -, is {"id", "question",
 "claims": [...]}.`,
 		Example: `  kgaudit judge answers.jsonl
   kgaudit judge what-the-assistant-said.jsonl --audit before`,
-		Args: cobra.ExactArgs(1),
+		Args: takes(1),
 	}
 	var j judging
 	command.Flags().StringVar(&j.auditDir, "audit", "", "take the evidence from the graph of the audit in this `DIR`, not from the file")

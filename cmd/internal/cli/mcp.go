@@ -32,7 +32,8 @@ func mcpCommand() *cobra.Command {
 		Short:   "Serve an audit to a coding agent, read-only, over MCP",
 		Long:    "Serve an audit's findings, fixes and graph over the Model Context Protocol, on\nstandard input and output. The agent starts this command; it changes nothing.",
 		Example: "  kgaudit mcp before",
-		Args:    cobra.ExactArgs(1),
+		Args:    takes(1),
+		PreRunE: firstIsAudit,
 	}
 	mounts := command.Flags().StringArray("mount", nil, mountUsage)
 	command.RunE = func(command *cobra.Command, args []string) error {

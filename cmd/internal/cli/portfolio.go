@@ -35,13 +35,13 @@ Exit codes: 0 done, 1 a site's gate failed, else 2 wrong settings, else 3 a site
 could not be audited.`,
 		Example: `  kgaudit portfolio sites.yaml -o clients
   kgaudit portfolio sites.yaml --queue postgres://kgaudit@db.example.com/audits`,
-		Args: cobra.ExactArgs(1),
+		Args: takes(1),
 	}
 	flags := command.Flags()
 	dir := flags.StringP("output", "o", "", "keep every site's audits, and the overview, in this `DIR` (default kgaudit-reports/ and the file's name)")
 	parallel := flags.Int("parallel", 4, "audit `N` sites at once; a queue leaves that to its workers")
-	address := queueFlag(command, "have workers run the audits, through the PostgreSQL database at this `URL`")
-	wait := flags.Duration("wait", 10*time.Minute, "with --queue, give up when no worker has been at work for this `LONG`")
+	address := flags.String("queue", "", "have workers run the audits, through the PostgreSQL database at this `URL`")
+	wait := flags.Duration("wait", 10*time.Minute, "with --queue, give up when no worker has been at work for this `TIME`")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if strings.Contains(args[0], "://") {
 			return job.Usage(errors.New("name a YAML file that lists the sites; a database's address goes after --queue"))
@@ -90,7 +90,7 @@ func portfolioError(overview *report.Portfolio) error {
 		count[site.Status]++
 	}
 	missed := count[report.SiteWrongSettings] + count[report.SiteCouldNotRun] + count[report.SiteUndecided]
-	err := fmt.Errorf("sites that could not be audited or judged: %d of %d", missed, len(overview.Sites))
+	err := fmt.Errorf("sites that could not be audited or judged: %d of %d; the lines above say why", missed, len(overview.Sites))
 	switch {
 	case count[report.SiteGateFailed] > 0:
 		return errGateFailed
@@ -100,15 +100,4 @@ func portfolioError(overview *report.Portfolio) error {
 		return err
 	}
 	return nil
-}
-
-// queueFlag adds --queue. It cuts short the error for a mistyped flag, which would quote the password.
-func queueFlag(command *cobra.Command, usage string) *string {
-	command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
-		if start, _, found := strings.Cut(err.Error(), "://"); found {
-			return errors.New(start + "://...")
-		}
-		return err
-	})
-	return command.Flags().String("queue", "", usage)
 }

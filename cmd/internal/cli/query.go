@@ -19,7 +19,8 @@ func queryCommand() *cobra.Command {
 		Short:   "Run a read-only SPARQL query over an audit's statements",
 		Long:    "Run a read-only SPARQL 1.1 query. Each page is a named graph, and schema: is\npredeclared. Give - for the query to read it from standard input.",
 		Example: `  kgaudit query before 'SELECT ?name { ?p a schema:Product; schema:name ?name FILTER NOT EXISTS { ?p schema:brand [] } }'`,
-		Args:    cobra.ExactArgs(2),
+		Args:    takes(2),
+		PreRunE: firstIsAudit,
 	}
 	format := command.Flags().String("format", "table", "write a `FORMAT`: table, csv or json")
 	ofEntities := command.Flags().Bool("entities", false, "query the audit's entities, as kgaudit ask does, and not the statements as published")
@@ -40,7 +41,7 @@ func queryCommand() *cobra.Command {
 		}
 		query, err := sparql.Parse(text)
 		if err != nil {
-			return job.Usage(err)
+			return job.Usage(fmt.Errorf("%w\nWrite SPARQL, with terms such as schema:Product. For a query in a file, give - < FILE; for plain words, use kgaudit ask", err))
 		}
 		statements, err := readStatements(args[0], *ofEntities)
 		if err != nil {

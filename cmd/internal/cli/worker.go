@@ -20,13 +20,12 @@ func workerCommand() *cobra.Command {
 number of machines may do so. Each ${NAME} in a site's secrets is read from this
 process's environment. Give the database's password in PGPASSWORD or ~/.pgpass.`,
 		Example: "  kgaudit worker --queue postgres://kgaudit@db.example.com/audits",
-		// Unlike cobra.NoArgs, this does not quote an address that lacks its flag.
-		Args: cobra.ExactArgs(0),
+		Args:    takes(0),
 	}
 	worker := queue.Worker{Runner: portfolio.Local(Version())}
-	address := queueFlag(command, "take audits from the PostgreSQL database at this `URL`")
+	address := command.Flags().String("queue", "", "take audits from the PostgreSQL database at this `URL`")
 	command.Flags().IntVar(&worker.Parallel, "parallel", 4, "audit `N` sites at once")
-	command.Flags().DurationVar(&worker.Takeover, "takeover", 50*time.Second, "let other workers take this one's sites once it has been silent for this `LONG`")
+	command.Flags().DurationVar(&worker.Takeover, "takeover", 50*time.Second, "let other workers take this one's sites once it has been silent for this `TIME`")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		if worker.Parallel < 1 || worker.Parallel > 1000 || worker.Takeover < time.Second {
 			return job.Usage(errors.New("--parallel must be from 1 to 1000, and --takeover 1s or more"))

@@ -70,6 +70,9 @@ func readRules(dir string) (options check.Options, err error) {
 }
 
 func readSide(dir string) (side diff.Side, err error) {
+	if err := CheckAudit(dir); err != nil {
+		return side, err
+	}
 	if side.Result, err = folder.ReadResult(dir); err == nil {
 		side.Site, err = folder.ReadSite(dir)
 	}

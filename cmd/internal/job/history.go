@@ -28,7 +28,7 @@ func (j *Job) History(dir string) (*diff.History, string, error) {
 		path := filepath.Join(dir, name)
 		switch {
 		case err != nil && name == ".":
-			return Usage(fmt.Errorf("%s is no folder that can be read", dir))
+			return Usage(fmt.Errorf("%s is no folder that can be read: name the one that holds your audits, such as kgaudit-reports", dir))
 		case err != nil:
 			history.Skipped = append(history.Skipped, fmt.Sprintf("%s: %v", dir, err))
 		case entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), "."):

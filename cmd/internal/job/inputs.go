@@ -4,11 +4,14 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"kgaudit/cmd/internal/folder"
 	"kgaudit/explore/question"
 	"kgaudit/explore/questionfile"
 	"kgaudit/metrics"
@@ -36,6 +39,9 @@ func readInputs(s *Settings, version string) (*inputs, error) {
 	modes, err := s.modes()
 	if err != nil {
 		return nil, err
+	}
+	if slices.Contains([]string{".html", ".pdf", ".json"}, strings.ToLower(filepath.Ext(s.Output))) && !exists(s.Output) {
+		return nil, Usage(fmt.Errorf("-o names a folder, in which the reports are written: give one such as %s", strings.TrimSuffix(s.Output, filepath.Ext(s.Output))))
 	}
 	in := &inputs{look: report.Look{Client: s.Client, Accent: s.Accent}}
 	in.options = metrics.Options{Version: version, Settings: metrics.Settings{Count: s.Count, Hops: s.Hops, Seed: s.Seed, Modes: modes}}
@@ -106,7 +112,7 @@ func (in *inputs) readURLs(path string) error {
 		}
 	}
 	if len(in.urls) == 0 {
-		return fmt.Errorf("%s lists no address that starts with http://, https:// or /", path)
+		return fmt.Errorf("%s lists no address that starts with http://, https:// or /: write one a line", path)
 	}
 	return nil
 }
@@ -117,7 +123,7 @@ func (in *inputs) readWith(path string) error {
 		return err
 	}
 	if in.with, err = fix.ReadBlocks(text); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+		return fmt.Errorf("%s: %w. Give an audit's %s, lines of it, or JSON-LD", path, err, folder.FixesFile)
 	}
 	if len(in.with) == 0 {
 		in.notes = append(in.notes, "The file given to --with holds no markup, so nothing was added.")

@@ -85,6 +85,8 @@ func (j *Job) Run(ctx context.Context) (done *Done, err error) {
 	snap, err := from.gather(ctx, out.Store)
 	if errors.Is(err, crawl.ErrOptions) || errors.Is(err, wordlift.ErrSettings) {
 		return nil, Usage(err)
+	} else if errors.Is(err, crawl.ErrBlocked) && j.Secrets.BasicAuth != "" {
+		return nil, fmt.Errorf("%w. A user and password were given: check them", err)
 	} else if err != nil {
 		return nil, err
 	}
@@ -166,7 +168,8 @@ func (j *Job) analyse(ctx context.Context, snap *snapshot.Snapshot, in *inputs, 
 	return audit, diff.Compare(in.baseline, diff.Side{Result: audit.Result, Site: kept}, in.options.Checks), nil
 }
 
-const pdfFile = "report.pdf"
+// PDFFile is the report as --pdf prints it.
+const PDFFile = "report.pdf"
 
 func (j *Job) write(ctx context.Context, out *folder.Folder, done *Done, fixes []fix.Block, in *inputs) error {
 	blocks := func(name string, blocks []fix.Block) report.File {
@@ -186,12 +189,12 @@ func (j *Job) write(ctx context.Context, out *folder.Folder, done *Done, fixes [
 	// A browser that fails costs only the PDF.
 	var pdfErr error
 	if j.PDF {
-		if pdfErr = render.PDF(ctx, filepath.Join(out.Work(), folder.ReportFile), filepath.Join(out.Work(), pdfFile)); pdfErr != nil {
+		if pdfErr = render.PDF(ctx, filepath.Join(out.Work(), folder.ReportFile), filepath.Join(out.Work(), PDFFile)); pdfErr != nil {
 			pdfErr = fmt.Errorf("the audit is in %s, but without its PDF: %w", done.Folder, pdfErr)
 		}
 	}
 	result := report.File{Name: folder.ResultFile, Write: func(w io.Writer) error { return report.JSON(w, done.Result) }}
-	return cmp.Or(out.Finish(result, folder.WithFile, report.StudyFile, folder.GraphFile, wordLiftFile, rulesFile, DiffFile, ComparisonFile, pdfFile), pdfErr)
+	return cmp.Or(out.Finish(result, folder.WithFile, report.StudyFile, folder.GraphFile, wordLiftFile, rulesFile, DiffFile, ComparisonFile, PDFFile), pdfErr)
 }
 
 // Report is the path of the audit's HTML report.

@@ -62,19 +62,6 @@ type Settings struct {
 	flags *pflag.FlagSet
 }
 
-// UsageError is a fault in what the user asked for, as opposed to the source.
-type UsageError struct{ error }
-
-func (e UsageError) Unwrap() error { return e.error }
-
-// Usage marks an error as the user's to mend.
-func Usage(err error) error {
-	if err == nil {
-		return nil
-	}
-	return UsageError{err}
-}
-
 // isPath marks the flags whose values a settings file gives from its own folder.
 const isPath = "path"
 

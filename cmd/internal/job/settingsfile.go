@@ -168,23 +168,7 @@ func from(dir, path string) string {
 
 // suggest names the setting that shares most of its start and end with a misspelt one.
 func (s *Settings) suggest(name string) string {
-	best, bestShared := "", len(name)*2/3
-	consider := func(candidate string) {
-		start, end, shorter := 0, 0, min(len(name), len(candidate))
-		for start < shorter && name[start] == candidate[start] {
-			start++
-		}
-		for start+end < shorter && name[len(name)-1-end] == candidate[len(candidate)-1-end] {
-			end++
-		}
-		if start+end >= bestShared {
-			best, bestShared = candidate, start+end+1
-		}
-	}
-	s.flags.VisitAll(func(flag *pflag.Flag) { consider(flag.Name) })
-	for _, candidate := range []string{"source", "ignore", "basic-auth", "headers", "cookies"} {
-		consider(candidate)
-	}
+	best := Closest(name, s.flags, "source", "ignore", "basic-auth", "headers", "cookies")
 	if best == "" {
 		return "; kgaudit audit --help lists them"
 	}

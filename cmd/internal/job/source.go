@@ -40,6 +40,10 @@ func exists(path string) bool {
 
 // withScheme completes a bare host name, as people type one.
 func withScheme(text string) string {
+	// A development server seldom has a certificate.
+	if !exists(text) && regexp.MustCompile(`^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(/|$)`).MatchString(text) {
+		return "http://" + text
+	}
 	if !isURL(text) && !exists(text) && !jsonld.IsGraphFile(text) && !strings.HasSuffix(strings.SplitN(text, "/", 2)[0], ".html") &&
 		regexp.MustCompile(`^([\pL\d-]+\.)+\pL{2,}(:\d+)?(/|$)`).MatchString(text) {
 		return "https://" + text
@@ -77,7 +81,7 @@ func (j *Job) source(in *inputs) (source, error) {
 		return stored(wordLiftSource, func(ctx context.Context) (*snapshot.Snapshot, error) { return wordlift.Pull(ctx, j.wordLiftOptions()) }), nil
 	case err != nil:
 		// What stands before an @ may be a password.
-		return source{}, Usage(fmt.Errorf("%q is no URL, folder or file: an address starts with https://", named[strings.LastIndexByte(named, '@')+1:]))
+		return source{}, Usage(fmt.Errorf("%q is no URL, folder or file: check the path or, for a site, start with https:// or http://", named[strings.LastIndexByte(named, '@')+1:]))
 	case folder.IsAudit(named):
 		return stored("re-analysis", func(context.Context) (*snapshot.Snapshot, error) { return snapshot.Load(named) }), nil
 	case info.IsDir():
@@ -85,6 +89,8 @@ func (j *Job) source(in *inputs) (source, error) {
 		return source{filepath.Base(absolute), func(ctx context.Context, store *snapshot.Store) (*snapshot.Snapshot, error) {
 			return crawl.Folder(ctx, named, store, options)
 		}}, nil
+	case info.Name() == folder.ResultFile && folder.IsAudit(filepath.Dir(named)):
+		return source{}, CheckAudit(named)
 	case jsonld.IsGraphFile(named):
 		return stored(info.Name(), func(context.Context) (*snapshot.Snapshot, error) {
 			file, err := jsonld.ReadFile(named)
