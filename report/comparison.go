@@ -38,8 +38,8 @@ func Comparison(w io.Writer, c *diff.Comparison, look Look) error {
 		Answers:   &chart{Title: "How many of the same questions were answered?", Series: sides, Unit: "%"},
 		Structure: &chart{Title: "How well does the graph hold together?", Series: sides, Unit: "%"},
 	}
-	if c.After.WhatIf {
-		body.Caveats = append(body.Caveats, caveat{"A what-if", "The later side has markup that is not published yet.", neutral})
+	if words := whatIfWords(c); words != "" {
+		body.Caveats = append(body.Caveats, caveat{"A what-if", words, neutral})
 	}
 	for _, d := range c.Differences {
 		body.Caveats = append(body.Caveats, caveat{"Unlike " + d.Name, d.Text, map[bool]tone{true: fair, false: neutral}[d.Decisive]})

@@ -1,7 +1,10 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 
 	"kgaudit/metrics"
@@ -13,6 +16,8 @@ type fixList struct {
 	Top, Rest []shownFix
 	// Outlook says what all of them together would do.
 	Outlook string
+	// ByImpressions is set if the user's own questions decided the order.
+	ByImpressions bool
 }
 
 type shownFix struct {
@@ -58,7 +63,7 @@ func newFixList(r *metrics.Result, ticketRoom int) fixList {
 		all = append(all, f)
 	}
 	top := first(all, onFirstPage)
-	return fixList{Top: top, Rest: all[len(top):], Outlook: outlook(r)}
+	return fixList{Top: top, Rest: all[len(top):], Outlook: outlook(r), ByImpressions: slices.ContainsFunc(r.Fixes, func(f fix.Fix) bool { return f.Impressions > 0 })}
 }
 
 func outlook(r *metrics.Result) string {
@@ -67,6 +72,12 @@ func outlook(r *metrics.Result) string {
 		return ""
 	}
 	return fmt.Sprintf("With the fixes applied to a copy, it found %s.", number(hits(after)))
+}
+
+// fixesChangeFigures reports whether the fixes move the score or the number of answers.
+func fixesChangeFigures(r *metrics.Result) bool {
+	before, after := r.Metrics.Answerability, r.WithAllFixes.Answerability
+	return scoreText(r.Score) != scoreText(r.WithAllFixes.Score) || tally(before) != tally(after)
 }
 
 func ticketAction(t fix.Ticket) string {
@@ -87,16 +98,31 @@ func scriptElement(jsonld string) string {
 
 // gainWords states a fix's measured gain, or why it claims none.
 func gainWords(f *fix.Fix) string {
+	scored, own := signed(f.Gain)+" questions", ownGain(f)
+	if f.Gain == 1 || f.Gain == -1 {
+		scored = signed(f.Gain) + " question"
+	}
 	switch {
 	case f.NeedsPerson != "":
 		return "needs a person, no gain claimed"
 	case f.Gain == 0:
-		return "no gain on the questions asked"
-	case f.Gain == 1 || f.Gain == -1:
-		return signed(f.Gain) + " question"
+		return cmp.Or(own, "no gain on the questions asked")
+	case own != "":
+		return scored + ", " + own
 	}
-	return signed(f.Gain) + " questions"
+	return scored
 }
+
+// ownGain states what a fix does for the user's own questions, if they have impressions.
+func ownGain(f *fix.Fix) string {
+	if impressions := int(math.Round(f.Impressions)); impressions != 0 {
+		return signed(impressions) + " in the impressions of your questions"
+	}
+	return ""
+}
+
+// OwnGain is the fix's gain on the user's own questions, in words.
+func (f shownFix) OwnGain() string { return ownGain(f.Fix) }
 
 // VariantWords says what another version of the site would gain.
 func (a *audit) VariantWords(v *metrics.Variant) string {

@@ -20,8 +20,11 @@ func (m *markdown) printf(format string, args ...any) { fmt.Fprintf(m, format, a
 
 // prose makes a site's text plain. Hosts link a bare address and a bare @name
 // even when it is escaped, so each is put in a code span.
-func prose(text string) string {
-	words := strings.Fields(clip(300, text))
+func prose(text string) string { return longProse(clip(300, text)) }
+
+// longProse is prose for a text whose length is bounded already.
+func longProse(text string) string {
+	words := strings.Fields(text)
 	for i, word := range words {
 		if strings.Contains(word, "://") || strings.Contains(word, "www.") || strings.Contains(word, "@") {
 			words[i] = markdownCode(word)
@@ -75,6 +78,9 @@ func Markdown(w io.Writer, run Run) error {
 }
 
 func (m *markdown) verdict(c *diff.Comparison) {
+	if words := whatIfWords(c); words != "" {
+		m.printf("> **What if.** %s\n\n", words)
+	}
 	for _, d := range c.Differences {
 		if c.Verdict != diff.NotComparable || !d.Decisive {
 			m.printf("> %s\n\n", prose(d.Text))
@@ -151,14 +157,14 @@ func (m *markdown) findings(title string, findings []diff.Finding) {
 func (m *markdown) audit(r *metrics.Result) {
 	m.printf("%s. Read %s.\n\n", prose(headline(r)), coverageWords(r))
 	for _, c := range caveats(r) {
-		m.printf("> **%s.** %s\n\n", c.Label, prose(c.Text))
-	}
-	for _, note := range first(r.Coverage.Notes, 5) {
-		m.printf("> %s\n\n", prose(note))
+		m.printf("> **%s.** %s\n\n", c.Label, longProse(c.Text))
 	}
 	m.printf("| Measure | Share | Count | 95%% interval |\n|---|--:|--:|--:|\n")
 	for _, each := range newMeasures(r) {
 		m.printf("| %s | %s | %s | %s |\n", each.Name, share(each.Rate), tally(each.Rate), interval(each.Rate))
+	}
+	if own := ownWords(r); own != "" {
+		m.printf("\nYour questions: %s\n", own)
 	}
 	if len(r.Fixes) > 0 {
 		m.printf("\n### Top fixes\n\n")

@@ -44,7 +44,7 @@ func guidedMode(r *metrics.Result) *metrics.Mode {
 
 func answerability(r *metrics.Result) measure {
 	m := &r.Metrics
-	out := measure{ID: "answerability", Name: "Answerability", Rate: m.Answerability, Short: "of questions can be answered"}
+	out := measure{ID: "answerability", Name: "Answerability", Rate: m.Answerability, Short: "of questions are answered by the markup"}
 	out.Meaning = "No question could be made, so there is nothing to measure."
 	if m.Answerability != nil {
 		out.Meaning = fmt.Sprintf("The walk reached the answer to %s of %s.", number(hits(m.Answerability)), plural(m.Answerability.N, "question"))
@@ -109,7 +109,7 @@ func deadEnds(r *metrics.Result) measure {
 	out.Charts = []*chart{causes}
 	if probes := m.ProbesAtDeadEnds; probes != nil {
 		out.Meaning += fmt.Sprintf(" %s of %s ended with no useful link left to follow.", number(hits(probes)), plural(probes.N, "walk"))
-		out.Figures = []figure{{"Walks that met one", share(probes)}, {"95% interval", interval(probes)}}
+		out.Figures = []figure{{"Walks that met one", share(probes)}, {"Its 95% interval", interval(probes)}}
 		out.Charts = append(out.Charts, stopChart(r))
 	}
 	return out
@@ -162,7 +162,7 @@ func hopReach(m *metrics.Metrics) measure {
 
 func overreach(r *metrics.Result) measure {
 	rate := r.Metrics.Overreach
-	out := measure{ID: "overreach", Name: "Overreach", Rate: rate, Short: "of questions get a wrong answer"}
+	out := measure{ID: "overreach", Name: "Overreach", Rate: rate, Short: "of questions drew a wrong answer"}
 	if rate == nil {
 		out.Meaning = "No question was asked, so there is nothing to measure."
 		return out
@@ -172,7 +172,7 @@ func overreach(r *metrics.Result) measure {
 	if guided := guidedMode(r); guided != nil && guided.Abstentions != nil {
 		declined := hits(guided.Abstentions)
 		out.Meaning += fmt.Sprintf(" The walk declined to answer %s.", number(declined))
-		replies := &chart{Title: "What did the walk reply?", Max: float64(rate.N)}
+		replies := &chart{Title: "What did the walk reply?", Max: float64(rate.N), Note: "A right answer that only a search found does not pass a cross-reference."}
 		replies.add("A right answer", "", countBar(rate.N-declined-hits(rate)).toned(good))
 		replies.add("No answer", "", countBar(declined).toned(neutral))
 		replies.add("A wrong answer", "", countBar(hits(rate)).toned(poor))

@@ -11,7 +11,6 @@ import (
 	"kgaudit/metrics"
 	"kgaudit/metrics/check"
 	"kgaudit/metrics/score"
-	"kgaudit/metrics/stats"
 )
 
 // overview is the first page, less the fixes.
@@ -22,8 +21,8 @@ type overview struct {
 	Formula        string
 	// Answered and Unanswered are a few real questions.
 	Answered, Unanswered []*asked
-	// Own is how the user's questions did, if there are any.
-	Own *stats.Rate
+	// Own says how the user's questions did, if there are any.
+	Own string
 }
 
 // caveat is something to know before trusting the score.
@@ -39,10 +38,28 @@ func newOverview(r *metrics.Result, probes probeList) overview {
 		o.Answered = examples(probes, func(a *asked) bool { return a.Passed })
 	}
 	o.Unanswered = examples(probes, func(a *asked) bool { return !a.Passed && a.Cause.Counts() })
-	if guided := guidedMode(r); guided != nil {
-		o.Own = guided.ByKind[question.Own]
-	}
+	o.Own = ownWords(r)
 	return o
+}
+
+// ownWords says how the user's own questions did, or nothing if there are none.
+func ownWords(r *metrics.Result) string {
+	guided := guidedMode(r)
+	if guided == nil || guided.ByKind[question.Own] == nil {
+		return ""
+	}
+	rate := guided.ByKind[question.Own]
+	words := tally(rate) + " answered"
+	if weighted := r.Metrics.OwnByImpressions; weighted != nil {
+		words += ", or " + percent(*weighted) + " by impressions"
+	}
+	words += ". They are not part of the score."
+	for i := range r.Questions {
+		if q := &r.Questions[i]; hits(rate) > 0 && q.Kind == question.Own && q.Gold.Expected == "" && q.Gold.Page == "" {
+			return words + " Where no answer was given to check against, any answer counts, so read them."
+		}
+	}
+	return words
 }
 
 func headline(r *metrics.Result) string {
@@ -112,7 +129,7 @@ func caveats(r *metrics.Result) []caveat {
 	}
 	if r.Score == nil {
 		all = append(all, caveat{"No score", "A score needs questions, and none could be made.", fair})
-	} else if r.Scoring.Provisional {
+	} else if r.Scoring.Provisional && r.Metrics.Answerability != nil {
 		all = append(all, caveat{"Provisional", fmt.Sprintf("The score rests on fewer than %d questions, so a few answers move it a long way.", score.MinQuestions), fair})
 	}
 	for _, part := range r.Scoring.Parts {
@@ -125,7 +142,7 @@ func caveats(r *metrics.Result) []caveat {
 	}
 	notes := clip(2000, strings.Join(r.Coverage.Notes, " "))
 	if n := r.Coverage.NotChecked; n > 0 {
-		all = append(all, caveat{"Not checked", fmt.Sprintf("Nothing is known of %s that the audit found but did not read. %s", plural(n, "URL"), notes), neutral})
+		all = append(all, caveat{"Not checked", fmt.Sprintf("The figures leave out %s that the audit found but did not read. %s", plural(n, "URL"), notes), neutral})
 	} else if notes != "" {
 		all = append(all, caveat{"Note", notes, neutral})
 	}
@@ -225,6 +242,9 @@ func examples(probes probeList, wanted func(*asked) bool) []*asked {
 	}
 	return chosen
 }
+
+// MaxPenalty is the most points that errors can cost.
+func (*audit) MaxPenalty() int { return score.MaxPenalty }
 
 // Hubs names the best-linked hubs.
 func (a *audit) Hubs() string {

@@ -106,6 +106,9 @@ func newProbeList(all []*asked, room int) probeList {
 // Reason is the cause of a failure, in a few words.
 func (a *asked) Reason() string { return causeWords(a.Cause) }
 
+// KindTitle names the kind of question as the charts do.
+func (a *asked) KindTitle() string { return kindWords(a.Kind).title }
+
 // Gap says whether the site lacks the answer or only its markup does, where the probe tells.
 func (a *asked) Gap() string {
 	if a.SiteSilent {
@@ -189,6 +192,8 @@ func (a *asked) Walks() template.HTML {
 		}
 		if probe.Overreach {
 			write(` <b class="poor">Overreach: this is not the answer asked for.</b>`)
+		} else if probe.Answer != "" && !probe.Passed && probe.Cause.Counts() && (a.Kind == question.Bridge || a.Kind == question.Path) {
+			write(` This question passes only by following the links.`)
 		}
 		write(` `, escape(240, probe.Note), `</p></dd>`)
 	}

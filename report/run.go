@@ -38,6 +38,9 @@ func Verdict(run Run) string {
 	var t terminal
 	if c := run.Comparison; c != nil {
 		t.line("Verdict: " + string(c.Verdict))
+		if words := whatIfWords(c); words != "" {
+			t.line("What if: " + words)
+		}
 		for _, d := range c.Differences {
 			if c.Verdict != diff.NotComparable || !d.Decisive {
 				t.line("Note: " + d.Text)
@@ -64,6 +67,19 @@ func Verdict(run Run) string {
 		t.line("")
 	}
 	return t.String()
+}
+
+// whatIfWords says which side of a comparison, if any, is not the site as published.
+func whatIfWords(c *diff.Comparison) string {
+	switch {
+	case c.Before.WhatIf && c.After.WhatIf:
+		return "Both sides have markup that was not published."
+	case c.Before.WhatIf:
+		return "The earlier side has markup that was not published."
+	case c.After.WhatIf:
+		return "The later side has markup that is not published yet."
+	}
+	return ""
 }
 
 // repeatsVerdict reports whether a gate's reasons are those of the comparison.

@@ -43,6 +43,10 @@ func Summary(w io.Writer, r *metrics.Result) error {
 		}
 		t.line(fmt.Sprintf("  %-13s %4s %s", m.Name, share(m.Rate), detail))
 	}
+	if own := ownWords(r); own != "" {
+		t.line("")
+		t.line("Your questions: " + own)
+	}
 	t.study(r.Study)
 	t.fixes(r)
 	t.findings(r)
@@ -72,7 +76,7 @@ func (t *terminal) fixes(r *metrics.Result) {
 	for i := range first(r.Fixes, 5) {
 		t.line(fmt.Sprintf("  %d. %s (%s)", i+1, r.Fixes[i].Title, gainWords(&r.Fixes[i])))
 	}
-	if after := r.WithAllFixes; after.Score != nil {
+	if after := r.WithAllFixes; after.Score != nil && fixesChangeFigures(r) {
 		t.line(fmt.Sprintf("  With all fixes: score %d, %s questions answered", *after.Score, tally(after.Answerability)))
 	}
 }
