@@ -85,7 +85,7 @@ func (c *crawler) collapse(more int) error {
 		}
 	}
 	// In a site of a few pages, one or two failures are not yet a pattern.
-	if all := lost + more; all <= read && (all < 3 || 2*all <= read) {
+	if all := lost + more; lost == 0 || all <= read && (all < 3 || 2*all <= read) {
 		return nil
 	}
 	if strings.HasPrefix(example.Detail, challenged) {

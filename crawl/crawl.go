@@ -75,6 +75,8 @@ type crawler struct {
 	previous *snapshot.Log
 	policy   *robots.Policy
 	renderer *renderer
+	// settled is set once the frontier has been filled from the start URL.
+	settled bool
 
 	result   *snapshot.Snapshot
 	frontier frontier
@@ -83,6 +85,8 @@ type crawler struct {
 	byDigest map[uint64]*node
 	// queries counts the query strings seen for each path.
 	queries map[string]int
+	// again holds the URLs that failed for what may be a passing reason.
+	again []*node
 	// pages counts the distinct pages so far, and requests the URLs asked for.
 	pages, requests int
 }
@@ -173,6 +177,7 @@ func (c *crawler) crawl(ctx context.Context, start func() error) (_ *snapshot.Sn
 		defer c.renderer.Close()
 	}
 	if err = start(); err == nil {
+		c.settled = true
 		err = c.run(ctx)
 	}
 	if err = cmp.Or(ctx.Err(), err); err != nil {

@@ -34,6 +34,8 @@ type node struct {
 	lot uint64
 	// taken is set while the URL is being fetched, or waits for a stand-in.
 	taken bool
+	// retried is set once the URL has been given a second turn.
+	retried bool
 	// guessed is set while only the crawler, not the site, has named the URL.
 	guessed bool
 	// waiting holds the URLs that this one may stand in for.

@@ -15,9 +15,11 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"kgaudit/crawl"
+	"kgaudit/crawl/fetch"
 	"kgaudit/crawl/snapshot"
 )
 
@@ -28,19 +30,41 @@ type server struct {
 	*httptest.Server
 	mutex    sync.Mutex
 	requests []*http.Request
-	times    []time.Time
+	handler  http.HandlerFunc
+}
+
+func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	s.mutex.Lock()
+	s.requests = append(s.requests, r)
+	s.mutex.Unlock()
+	s.handler(w, r)
 }
 
 func serve(t testing.TB, handler http.HandlerFunc) *server {
-	s := new(server)
-	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		s.mutex.Lock()
-		s.requests, s.times = append(s.requests, r), append(s.times, time.Now())
-		s.mutex.Unlock()
-		handler(w, r)
-	}))
+	s := &server{handler: handler}
+	s.Server = httptest.NewServer(s)
 	t.Cleanup(s.Close)
 	return s
+}
+
+// RoundTrip answers with no network.
+func (s *server) RoundTrip(r *http.Request) (*http.Response, error) {
+	recorder := httptest.NewRecorder()
+	s.ServeHTTP(recorder, r)
+	if err := r.Context().Err(); err != nil {
+		return nil, err
+	}
+	return recorder.Result(), nil
+}
+
+// onFakeClock runs a test that waits for pauses or timeouts. With the options
+// given, the handler answers every request, and the usual waits take no time.
+func onFakeClock(t *testing.T, handler http.HandlerFunc, test func(*testing.T, *server, crawl.Options)) {
+	t.Helper()
+	synctest.Test(t, func(t *testing.T) {
+		s := &server{handler: handler}
+		test(t, s, crawl.Options{Options: fetch.Options{Transport: s, Backoff: time.Second / 2}})
+	})
 }
 
 // hits counts the requests whose path and query are target.

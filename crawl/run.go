@@ -52,6 +52,9 @@ func (c *crawler) run(ctx context.Context) error {
 	for done, failures := 0, 0; ; done++ {
 		for len(open) < ahead && c.pages+len(open) < c.options.MaxPages && c.requests < c.maxRequests() {
 			n := c.next()
+			if n == nil && len(open) == 0 {
+				failures, n = 0, c.nextAgain()
+			}
 			if n == nil {
 				break
 			}
@@ -72,6 +75,9 @@ func (c *crawler) run(ctx context.Context) error {
 			return j.err
 		}
 		c.commit(j.node, j.answer)
+		if j.mayPass() && !j.node.retried {
+			c.again = append(c.again, j.node)
+		}
 		if failures++; !j.hostFailed() {
 			failures = 0
 		} else if failures%giveUpAfter == 0 {
@@ -85,6 +91,24 @@ func (c *crawler) run(ctx context.Context) error {
 // hostFailed reports whether an answer speaks of the whole host, not one page.
 func (a answer) hostFailed() bool {
 	return unread(a.Visit.Outcome) && (a.cause != nil || a.firewall != "" || fetch.Throttled(a.Visit.Status))
+}
+
+// mayPass reports whether an answer is a failure such as an outage gives.
+func (a answer) mayPass() bool {
+	return a.firewall == "" && (a.hostFailed() || a.Visit.Status >= 500)
+}
+
+// nextAgain is next for when all else is done. It gives the URLs that failed a
+// second turn, as the host may have recovered since.
+func (c *crawler) nextAgain() *node {
+	for _, n := range c.again {
+		if !n.guessed {
+			n.Visit, n.taken, n.retried = snapshot.Visit{URL: n.URL, InSitemap: n.InSitemap}, false, true
+			c.frontier.push(n)
+		}
+	}
+	c.again = nil
+	return c.next()
 }
 
 // next returns the next URL to fetch, or nil if none is ready.

@@ -2,13 +2,16 @@ package crawl_test
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/netip"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -47,15 +50,10 @@ func gzipped(data []byte) []byte {
 
 func TestUnreachableRobotsStopsTheCrawl(t *testing.T) {
 	for name, answer := range map[string]http.HandlerFunc{"500": status(500), "503": status(503), "429": status(429), "timeout": stall} {
-		t.Run(name, func(t *testing.T) {
-			s := serve(t, except(star(1), "/robots.txt", answer))
-			var options crawl.Options
-			if name == "timeout" {
-				options.Timeout = 200 * time.Millisecond
-			}
-			wantFailure(t, crawl.Site, s.URL, options, crawl.ErrRobotsUnreachable, "--ignore-robots")
+		onFakeClock(t, except(star(1), "/robots.txt", answer), func(t *testing.T, s *server, options crawl.Options) {
+			wantFailure(t, crawl.Site, origin, options, crawl.ErrRobotsUnreachable, "--ignore-robots")
 			if s.hits("/robots.txt") < 2 || s.hits("/") > 0 {
-				t.Errorf("asked for robots.txt %d times and the page %d times", s.hits("/robots.txt"), s.hits("/"))
+				t.Errorf("%s: asked for robots.txt %d times and the page %d times", name, s.hits("/robots.txt"), s.hits("/"))
 			}
 		})
 	}
@@ -87,8 +85,8 @@ func TestCrawlDelay(t *testing.T) {
 	site["/robots.txt"] = "User-agent: *\nCrawl-delay: 0.05"
 	began := time.Now()
 	_, s := crawlMapped(t, site.handle, crawl.Options{})
-	if least := time.Duration(len(s.times)-1) * 50 * time.Millisecond; time.Since(began) < least {
-		t.Errorf("made %d requests in %v", len(s.times), time.Since(began))
+	if least := time.Duration(len(s.requests)-1) * 50 * time.Millisecond; time.Since(began) < least {
+		t.Errorf("made %d requests in %v", len(s.requests), time.Since(began))
 	}
 	site["/robots.txt"] = "User-agent: *\nCrawl-delay: 86400"
 	wantFailure(t, crawl.Site, s.URL, crawl.Options{}, crawl.ErrDisallowed, "Crawl-delay")
@@ -116,6 +114,85 @@ func TestThrottledPagesAreRetried(t *testing.T) {
 	}
 }
 
+func TestPagesLostToAnOutageGetASecondTurn(t *testing.T) {
+	for name, outage := range map[string]http.HandlerFunc{"503": status(503), "500": status(500), "timeout": stall} {
+		site := star(30)
+		site["/p/7"], site["/behind"] = html("Seven", "/behind"), html("Behind")
+		var asked sync.Map
+		// Three pages are down until each of the others has been asked for.
+		var others atomic.Int32
+		onFakeClock(t, except(site, "/p/", func(w http.ResponseWriter, r *http.Request) {
+			_, before := asked.LoadOrStore(r.URL.Path, true)
+			switch down := strings.HasSuffix(r.URL.Path, "7"); {
+			case down && others.Load() < 27:
+				outage(w, r)
+				return
+			case !down && !before:
+				defer others.Add(1)
+				time.Sleep(20 * time.Second)
+			}
+			site.handle(w, r)
+		}), func(t *testing.T, _ *server, options crawl.Options) {
+			if result := mustGather(t, crawl.Site, origin, options); len(result.Pages) != 32 || len(result.Notes) > 0 {
+				t.Errorf("%s: read %d pages, with the notes %q", name, len(result.Pages), result.Notes)
+			}
+		})
+	}
+}
+
+func TestCookiesAreSentOnlyToEndALoop(t *testing.T) {
+	site := star(3)
+	site["/robots.txt"] = "User-agent: *\nDisallow: /p/2"
+	// gated sends a client that lacks the cookie to a URL that sets it, and then back.
+	gated := func(setter string) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) {
+			switch _, missing := r.Cookie("seen"); {
+			case missing == nil:
+				site.handle(w, r)
+			case setter == "" || r.URL.Path == setter:
+				http.SetCookie(w, &http.Cookie{Name: "seen", Value: "1", Path: "/"})
+				http.Redirect(w, r, cmp.Or(r.URL.RawQuery, r.URL.Path), http.StatusFound)
+			default:
+				http.Redirect(w, r, setter+"?"+r.URL.Path, http.StatusFound)
+			}
+		}
+	}
+	for _, setter := range []string{"", "/enter"} {
+		result, s := crawlMapped(t, gated(setter), crawl.Options{})
+		wantPages(t, result, "/", "/p/0", "/p/1")
+		if wantNote(t, result, "cookies are sent back"); s.hits("/p/0") != 1 {
+			t.Errorf("asked for a page %d times", s.hits("/p/0"))
+		}
+	}
+	result, _ := crawlMapped(t, except(site, "/p/", gated("")), crawl.Options{})
+	wantPages(t, result, "/", "/p/0", "/p/1")
+
+	_, s := crawlMapped(t, except(site, "/", func(w http.ResponseWriter, r *http.Request) {
+		http.SetCookie(w, &http.Cookie{Name: "language", Value: "en"})
+		files{"/": "->/en/", "/en/": html("Home", "/fr/"), "/fr/": html("Accueil")}.handle(w, r)
+	}), crawl.Options{})
+	if slices.ContainsFunc(s.requests, func(r *http.Request) bool { return len(r.Cookies()) > 0 }) {
+		t.Error("sent a cookie that no loop asked for")
+	}
+}
+
+func TestAFailedStartIsNotResumed(t *testing.T) {
+	s := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/" && r.Header.Get("Cookie") != "id=valid" {
+			http.Redirect(w, r, "https://sso.test/", http.StatusFound)
+		} else {
+			star(1).handle(w, r)
+		}
+	})
+	dir := t.TempDir()
+	for _, cookie := range []string{"id=expired", "id=valid"} {
+		_, err := gatherInto(t.Context(), t, dir, crawl.Site, s.URL, crawl.Options{Origin: origin, Options: fetch.Options{Cookies: []string{cookie}}})
+		if (err == nil) != (cookie == "id=valid") {
+			t.Errorf("%s gave %v", cookie, err)
+		}
+	}
+}
+
 func TestFirewallChallenge(t *testing.T) {
 	for _, code := range []int{403, 429, 503} {
 		challenge := func(w http.ResponseWriter, r *http.Request) {
@@ -132,11 +209,30 @@ func TestCollapse(t *testing.T) {
 		wantFailure(t, crawl.Site, serve(t, except(star(6), "/p/", status(code))).URL, crawl.Options{}, crawl.ErrCollapsed, "6 of 7 pages")
 	}
 	t.Run("is noticed early", func(t *testing.T) {
-		s := serve(t, except(star(2000), "/p/", status(503)))
-		wantFailure(t, crawl.Site, s.URL, crawl.Options{}, crawl.ErrCollapsed, "HTTP 503")
-		if len(s.requests) > 400 {
-			t.Errorf("made %d requests of a server that is down", len(s.requests))
+		onFakeClock(t, except(star(2000), "/p/", status(503)), func(t *testing.T, s *server, options crawl.Options) {
+			wantFailure(t, crawl.Site, origin, options, crawl.ErrCollapsed, "HTTP 503")
+			if len(s.requests) > 100 {
+				t.Errorf("made %d requests of a server that is down", len(s.requests))
+			}
+		})
+	})
+	t.Run("is not made of guesses", func(t *testing.T) {
+		site := files{}
+		for i := range 100 {
+			site[fmt.Sprintf("/p/%d/index.html", i)] = html(fmt.Sprint(i))
 		}
+		site["/"] = html("Home", slices.Sorted(maps.Keys(site))...)
+		onFakeClock(t, func(w http.ResponseWriter, r *http.Request) {
+			if strings.HasPrefix(r.URL.Path, "/p/") && site[r.URL.Path] == "" {
+				status(503)(w, r)
+			} else {
+				site.handle(w, r)
+			}
+		}, func(t *testing.T, _ *server, options crawl.Options) {
+			if result := mustGather(t, crawl.Site, origin, options); len(result.Pages) != 101 {
+				t.Errorf("read %d pages", len(result.Pages))
+			}
+		})
 	})
 	t.Run("is not made of 404s", func(t *testing.T) {
 		site := files{"/": html("Home"), "/sitemap.xml": urlset("/a", "/b", "/c", "/d", "/e")}

@@ -32,6 +32,7 @@ func (c *crawler) startSite(ctx context.Context) error {
 	address := c.result.Source
 	var rules *robots.File
 	var hops []hop
+	gate := newCookieGate()
 	for redirects := 0; ; redirects++ {
 		var err error
 		if origin, _ := split(address); origin != c.scope.source {
@@ -58,8 +59,15 @@ func (c *crawler) startSite(ctx context.Context) error {
 			}
 			break
 		}
+		gate.passed(address, a.cookies)
 		if address, err = c.nextHop(address, a.Visit.Target, redirects); err != nil {
 			return err
+		}
+		if gate.opensFor(address) {
+			c.client.UseJar(gate.jar)
+			c.note("The start page redirects in a loop until its cookies are sent back, so kgaudit sent them. A crawler that keeps no cookies may not get in.")
+			// Its robots.txt may have been behind the same loop.
+			c.scope = scope{}
 		}
 	}
 	if named, _ := split(c.result.Source); !twins(named, c.scope.source) {

@@ -39,6 +39,8 @@ type answer struct {
 	cause error
 	// firewall names the product that answered in the site's place.
 	firewall string
+	// cookies are those that a redirect set.
+	cookies []*http.Cookie
 }
 
 // remembered answers a request from the log of an interrupted run, or else by
@@ -50,7 +52,8 @@ func (c *crawler) remembered(ctx context.Context, key string, expected uint64, a
 	usable := func(entry *snapshot.Entry) bool {
 		return entry != nil && (entry.Visit.Outcome != snapshot.Duplicate || entry.Digest == expected)
 	}
-	if entry := c.store.Resumed(key); usable(entry) {
+	// A redirect of the start URL may be what ended the last run, as one to a login does.
+	if entry := c.store.Resumed(key); usable(entry) && (c.settled || entry.Visit.Outcome != snapshot.Redirected) {
 		return answer{Entry: entry}, nil
 	}
 	var earlier *snapshot.Entry
@@ -109,8 +112,16 @@ func conditionsFrom(earlier snapshot.Visit) http.Header {
 func (c *crawler) visit(ctx context.Context, url string, expected uint64) (answer, error) {
 	address := c.scope.address(url)
 	return c.remembered(ctx, address, expected, func(conditions http.Header) answer {
-		response, err := c.client.Do(ctx, fetch.Request{URL: address, Header: conditions, Limit: maxPageSize, Wanted: mayBeHTML})
+		request := fetch.Request{URL: address, Header: conditions, Limit: maxPageSize, Wanted: mayBeHTML}
+		response, err := c.client.Do(ctx, request)
 		a := judge(address, response, err)
+		// A page that redirects to itself may only want its cookie back.
+		if c.settled && a.Visit.Target == address && len(a.cookies) > 0 {
+			response.Release()
+			request.Cookies = a.cookies
+			response, err = c.client.Do(ctx, request)
+			a = judge(address, response, err)
+		}
 		if err != nil {
 			return a
 		}
@@ -173,6 +184,7 @@ func judge(address string, response *fetch.Response, err error) answer {
 		if target, ok := page.Resolve(address, location); ok {
 			origin, rest := split(withoutParameters(target, isRedacted))
 			v.Outcome, v.Target, v.Detail = snapshot.Redirected, origin+rest, ""
+			a.cookies = response.Cookies()
 		}
 	case v.Status == http.StatusNotFound, v.Status == http.StatusGone:
 		v.Outcome, v.Detail = snapshot.Gone, status

@@ -85,6 +85,7 @@ type Client struct {
 	secrets   http.Header
 	tokens    [][]byte
 	transport http.RoundTripper
+	jar       http.CookieJar
 
 	mutex sync.Mutex
 	hosts map[string]*pacer
@@ -174,6 +175,8 @@ type Request struct {
 	URL    string
 	Header http.Header
 	Body   []byte
+	// Cookies are sent beside the client's own.
+	Cookies []*http.Cookie
 	// Limit is the most bytes of body to take. With Truncate the rest is
 	// dropped; without, the answer is ErrTooLarge.
 	Limit    int
@@ -275,6 +278,7 @@ func (c *Client) once(parent context.Context, target *url.URL, request Request) 
 		outgoing.URL = withQuery(target, c.options.Query)
 		outgoing.Host = c.secrets.Get("Host")
 	}
+	c.addCookies(outgoing, target, request.Cookies)
 	answer, err := c.transport.RoundTrip(outgoing.WithContext(ctx))
 	var response *Response
 	if err == nil {

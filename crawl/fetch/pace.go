@@ -20,7 +20,9 @@ var ErrPaused = errors.New("the server asked for a long pause")
 
 // pacer spaces the requests to one host, for all workers together.
 type pacer struct {
-	open     chan struct{}
+	open chan struct{}
+	// front is held by the request that has waited longest, so that none starves.
+	front    chan struct{}
 	backoff  time.Duration
 	answered atomic.Bool
 
@@ -52,7 +54,7 @@ func (c *Client) pacerFor(target *url.URL) *pacer {
 	if c.options.Concurrency > 0 {
 		connections = c.options.Concurrency
 	}
-	p := &pacer{open: make(chan struct{}, connections), backoff: c.options.Backoff}
+	p := &pacer{open: make(chan struct{}, connections), front: make(chan struct{}, 1), backoff: c.options.Backoff}
 	if rate > 0 {
 		p.interval = time.Duration(float64(time.Second) / rate)
 	}
@@ -78,21 +80,30 @@ func (p *pacer) acquire(ctx context.Context) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+	err := p.awaitTurn(ctx)
+	if err != nil {
+		p.release()
+	}
+	return err
+}
+
+func (p *pacer) awaitTurn(ctx context.Context) error {
+	select {
+	case p.front <- struct{}{}:
+		defer func() { <-p.front }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 	for {
 		wait, err := p.takeTurn(time.Now())
-		if err == nil && wait <= 0 {
-			return nil
+		if err != nil || wait <= 0 {
+			return err
 		}
-		if err == nil {
-			select {
-			case <-time.After(wait):
-				continue
-			case <-ctx.Done():
-				err = ctx.Err()
-			}
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return ctx.Err()
 		}
-		p.release()
-		return err
 	}
 }
 
