@@ -54,9 +54,13 @@ func interpret() {
 		}
 		if in.globals == nil {
 			in.globals = starlark.StringDict{}
+			confine(next.Limits.Memory)
 			go watchMemory(next.Limits.Memory)
 		}
-		_ = in.host.Encode(report{Outcome: in.run(next)})
+		outcome := in.run(next)
+		// A quick program may end between two looks of the watch.
+		exitIfOver(next.Limits.Memory)
+		_ = in.host.Encode(report{Outcome: outcome})
 	}
 }
 
@@ -64,11 +68,15 @@ func interpret() {
 // before most of it has been filled.
 func watchMemory(limit uint64) {
 	debug.SetMemoryLimit(int64(limit / 2))
-	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	for range time.Tick(2 * time.Millisecond) {
-		if metrics.Read(samples); samples[0].Value.Uint64()-samples[1].Value.Uint64() > limit {
-			os.Exit(1)
-		}
+		exitIfOver(limit)
+	}
+}
+
+func exitIfOver(limit uint64) {
+	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	if metrics.Read(samples); samples[0].Value.Uint64()-samples[1].Value.Uint64() > limit {
+		os.Exit(1)
 	}
 }
 

@@ -80,8 +80,8 @@ func (s *Sandbox) start() error {
 		return err
 	}
 	process := exec.Command(self)
-	// The second thread is for the watch on memory.
-	process.Env = []string{interpreterVariable + "=1", "GOMAXPROCS=2"}
+	// The second thread is for the watch on memory. Without the last, glibc reserves 64 MiB of the limit for each thread.
+	process.Env = []string{interpreterVariable + "=1", "GOMAXPROCS=2", "MALLOC_ARENA_MAX=1"}
 	if s.input, err = process.StdinPipe(); err != nil {
 		return err
 	}

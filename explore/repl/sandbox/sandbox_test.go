@@ -63,6 +63,12 @@ func TestHostileProgramsAreStopped(t *testing.T) {
 	}
 }
 
+func TestAProgramMayUseHalfOfItsMemory(t *testing.T) {
+	box := New(roomy, nil)
+	defer box.Close()
+	check(t, box, "x = 'a' * 32000000\nlen(x)", "32000000|")
+}
+
 func TestOneEndlessStepIsStopped(t *testing.T) {
 	// Hashing this tuple takes 2^60 steps of Go's, and one of Starlark's.
 	const program = "x = (1,)\nfor i in range(60): x = (x, x)\n{x: 1}"
