@@ -6,11 +6,10 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
+	"github.com/gofrs/flock"
 	"golang.org/x/sync/errgroup"
 
 	"kgaudit/crawl/snapshot"
@@ -26,10 +25,6 @@ const (
 	WithFile = "with.jsonl"
 )
 
-// replacement is the subfolder in which an audit is made while it is still
-// unsure that it can replace the finished one.
-const replacement = ".next"
-
 // ErrOccupied is returned for a folder whose files a new audit would overwrite.
 var ErrOccupied = errors.New("give another folder with -o, or replace it with --force")
 
@@ -43,7 +38,7 @@ type Folder struct {
 	work    string
 	created bool
 	// old keeps other runs out of a finished audit while it is being replaced.
-	old *snapshot.Store
+	old *flock.Flock
 }
 
 func exists(path ...string) bool {
@@ -74,18 +69,23 @@ func Claim(path string, force bool) (*Folder, error) {
 		return nil, err
 	}
 	var err error
-	if f.Store, err = snapshot.Open(path); err != nil {
+	if IsFinished(path) || exists(path, replacement) {
+		f.work = filepath.Join(path, replacement)
+		if f.old, err = lock(path); err == nil {
+			err = moveIn(path)
+		}
+	}
+	if err == nil {
+		f.Store, err = snapshot.Open(f.work)
+	}
+	if err != nil {
+		f.Close(false)
 		return nil, fmt.Errorf("cannot write to %s: %w", path, err)
 	}
 	// Another run may have finished here just before the lock was taken.
-	if err := occupied(); err != nil {
-		return nil, errors.Join(err, f.Store.Close())
-	}
-	if IsFinished(path) || exists(path, replacement) {
-		f.old, f.work = f.Store, filepath.Join(path, replacement)
-		if f.Store, err = snapshot.Open(f.work); err != nil {
-			return nil, errors.Join(fmt.Errorf("cannot write to %s: %w", path, err), f.old.Close())
-		}
+	if f.old == nil && IsFinished(path) {
+		f.Close(false)
+		return Claim(path, force)
 	}
 	return f, nil
 }
@@ -106,40 +106,20 @@ func (f *Folder) Finish(result report.File, stale ...string) error {
 		return err
 	}
 	f.Store = nil
-	entries, err := os.ReadDir(f.work)
-	if err != nil {
-		return err
-	}
-	// Between the first step and the last, the folder reads as unfinished
-	// rather than as a mix of two audits.
-	for _, name := range append([]string{ResultFile}, stale...) {
-		if err := os.Remove(filepath.Join(f.Path, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	var names []string
-	for _, entry := range entries {
-		names = append(names, entry.Name())
-	}
-	names = slices.DeleteFunc(names, func(name string) bool { return name == ResultFile || name == snapshot.LockName })
-	for _, name := range append(names, ResultFile) {
-		if err := os.Rename(filepath.Join(f.work, name), filepath.Join(f.Path, name)); err != nil {
-			return err
-		}
-	}
-	return os.RemoveAll(f.work)
+	return replace(f.Path, stale)
 }
 
 // Close gives the folder up. With discard, it also removes what this run
 // created there, which is for runs that gathered nothing worth resuming.
 func (f *Folder) Close(discard bool) {
-	for _, store := range []*snapshot.Store{f.Store, f.old} {
-		if store != nil {
-			_ = store.Close()
-		}
+	if f.Store != nil {
+		_ = f.Store.Close()
 	}
-	if discard && (f.created || f.old != nil) {
+	if discard && (f.created || f.old != nil) && !exists(f.work, readyFile) {
 		_ = os.RemoveAll(f.work)
+	}
+	if f.old != nil {
+		_ = f.old.Close()
 	}
 }
 

@@ -24,6 +24,9 @@ var ErrNotAudit = errors.New("is not an audit folder: make one with kgaudit audi
 
 // ReadResult reads a finished audit's result.
 func ReadResult(path string) (*metrics.Result, error) {
+	if err := settle(path); err != nil {
+		return nil, err
+	}
 	text, err := os.ReadFile(filepath.Join(path, ResultFile))
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && IsAudit(path):
@@ -80,6 +83,9 @@ func ReadDataset(path string) (*jsonld.Dataset, error) {
 func readSnapshot(path string) (*snapshot.Snapshot, []jsonld.Patch, error) {
 	if !IsAudit(path) {
 		return nil, nil, fmt.Errorf("%s %w", path, ErrNotAudit)
+	}
+	if err := settle(path); err != nil {
+		return nil, nil, err
 	}
 	snap, err := snapshot.Load(path)
 	if err != nil {
