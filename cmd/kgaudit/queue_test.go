@@ -51,10 +51,21 @@ func queryText(t *testing.T, conn *pgx.Conn, query string) (text string) {
 	return text
 }
 
-func queueWorker(t *testing.T, address *url.URL, log *bytes.Buffer) *exec.Cmd {
+// queueWorker has a TOKEN for one site.
+func queueWorker(t *testing.T, address *url.URL, site *clientSite, log *bytes.Buffer) *exec.Cmd {
 	cmd := command(t, "worker", "--queue", address.String(), "--parallel=1", "--takeover=4s")
-	cmd.Env, cmd.Stderr = append(cmd.Env, "TOKEN=t0ken", "TMPDIR="+t.TempDir()), log
+	cmd.Env, cmd.Stderr = append(cmd.Env, "TOKEN=t0ken", "TOKEN_ORIGIN="+site.url, "TMPDIR="+t.TempDir()), log
 	return cmd
+}
+
+func stop(t *testing.T, worker *exec.Cmd, log *bytes.Buffer) {
+	t.Helper()
+	if err := worker.Process.Signal(syscall.SIGTERM); err != nil {
+		t.Skip("this system has no SIGTERM")
+	}
+	if err := worker.Wait(); err != nil {
+		t.Fatalf("%v\n%s", err, log)
+	}
 }
 
 func TestQueueOutlivesAKilledWorker(t *testing.T) {
@@ -82,9 +93,10 @@ func TestQueueOutlivesAKilledWorker(t *testing.T) {
 	a.hangs.Store(true)
 	var victimLog, survivorLog bytes.Buffer
 	args := []string{"portfolio", file, "-o", queued, "--queue", address.String()}
-	killVictim, killSubmitter := background(t, queueWorker(t, address, &victimLog)), background(t, command(t, args...))
+	killVictim, killSubmitter := background(t, queueWorker(t, address, a, &victimLog)), background(t, command(t, args...))
 	a.awaitHang(t)
-	killSurvivor := background(t, queueWorker(t, address, &survivorLog))
+	survivor := queueWorker(t, address, a, &survivorLog)
+	background(t, survivor)
 	stored := queryText(t, db, `SELECT string_agg(t::text, '') || (SELECT string_agg(j::text, '') FROM kgaudit.river_job j) FROM kgaudit.task t`)
 	if strings.Contains(stored, "t0ken") || !strings.Contains(stored, "${TOKEN}") {
 		t.Errorf("the database must hold the secret's name alone: %s", stored)
@@ -92,7 +104,8 @@ func TestQueueOutlivesAKilledWorker(t *testing.T) {
 	killVictim()
 	killSubmitter()
 	resumed := run(t, args...).want(t, 0, "3 sites audited, 1 worse")
-	killSurvivor()
+	// A kill could come between its last result and its line in the log.
+	stop(t, survivor, &survivorLog)
 
 	logs := victimLog.String() + survivorLog.String()
 	if password, _ := address.User.Password(); password != "" && strings.Contains(logs+resumed.stdout+resumed.stderr, password) {
@@ -120,25 +133,31 @@ func TestStoppedWorkerHandsItsSiteBack(t *testing.T) {
 	address, db := newQueue(t)
 	site, log := newClientSite(t), new(bytes.Buffer)
 	site.hangs.Store(true)
-	first, submitter := queueWorker(t, address, log), command(t, "portfolio", sitesFile(t, "sites:\n"+site.entry("a")), "--queue", address.String())
+	first, submitter := queueWorker(t, address, site, log), command(t, "portfolio", sitesFile(t, "sites:\n"+site.entry("a")), "--queue", address.String())
 	background(t, first)
 	background(t, submitter)
 	site.awaitHang(t)
-	if err := first.Process.Signal(syscall.SIGTERM); err != nil {
-		t.Skip("this system has no SIGTERM")
-	}
-	if err := first.Wait(); err != nil {
-		t.Fatalf("%v\n%s", err, log)
-	}
+	stop(t, first, log)
 	if state := queryText(t, db, `SELECT state::text FROM kgaudit.river_job`); state != "available" {
 		t.Errorf("the job is %s\n%s", state, log)
 	}
-	background(t, queueWorker(t, address, log))
+	background(t, queueWorker(t, address, site, log))
 	if err := submitter.Wait(); err != nil {
 		t.Fatal(err)
 	}
 	if left := queryText(t, db, `SELECT count(*)::text FROM kgaudit.file`); left != "0" {
 		t.Errorf("%s files stayed in the database", left)
+	}
+}
+
+func TestWorkerKeepsASecretFromOtherSites(t *testing.T) {
+	t.Parallel()
+	address, _ := newQueue(t)
+	own, other := newClientSite(t), newClientSite(t)
+	background(t, queueWorker(t, address, own, new(bytes.Buffer)))
+	run(t, "portfolio", sitesFile(t, "sites:\n"+other.entry("other", "cookies: id=${TOKEN}")), "--queue", address.String()).want(t, 2, "TOKEN_ORIGIN="+other.url)
+	if other.requests.Load() > 0 {
+		t.Error("the other site was contacted")
 	}
 }
 

@@ -102,7 +102,7 @@ var secretForms = map[string]string{
 }
 
 func refuseSecrets(plan *job.Plan) error {
-	const instead = "a queue stores no secrets, so write ${NAME} in its place and set NAME on each worker"
+	const instead = "a queue stores no secrets, so write ${NAME} in its place and set NAME and NAME_ORIGIN on each worker"
 	for _, name := range slices.Sorted(maps.Keys(plan.Secrets)) {
 		form := regexp.MustCompile(`^(` + secretForms[name] + `)$`)
 		for _, value := range plan.Secrets[name] {
@@ -115,7 +115,7 @@ func refuseSecrets(plan *job.Plan) error {
 	settings["source"] = plan.Source
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
 		if regexp.MustCompile(loginInURL).MatchString(settings[name]) {
-			return fmt.Errorf(`%s has a login in its URL, and a queue stores no secrets: use "basic-auth: ${NAME}" and set NAME on each worker`, name)
+			return fmt.Errorf(`%s has a login in its URL, and a queue stores no secrets: use "basic-auth: ${NAME}" and set NAME and NAME_ORIGIN on each worker`, name)
 		}
 		if isAddress := name == "source" || name == "origin" || strings.HasSuffix(name, "-url"); isAddress && strings.Contains(settings[name], "?") {
 			return fmt.Errorf("%s has a query, which may hold a token, and a queue stores no secrets: leave it out, or send it under headers or cookies", name)

@@ -14,6 +14,7 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 
+	"kgaudit/cmd/internal/job"
 	"kgaudit/cmd/internal/portfolio"
 	"kgaudit/report"
 )
@@ -134,7 +135,12 @@ func (w *Worker) carryOut(ctx context.Context, task portfolio.Task, audit bundle
 		return err
 	}
 	task.Folder = filepath.Join(dir, "audit")
-	outcome := w.Runner(ctx, task)
+	var outcome report.SiteOutcome
+	if err := admit(&task.Plan); err != nil {
+		outcome = portfolio.Failure(job.Usage(err))
+	} else {
+		outcome = w.Runner(ctx, task)
+	}
 	var files map[string]string
 	if outcome.Audited() {
 		if files, err = filesIn(task.Folder); err != nil {
