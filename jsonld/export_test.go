@@ -165,7 +165,17 @@ func TestReadFile(t *testing.T) {
 			t.Errorf("%s leaks its folder", name)
 		}
 	}
-	for name, content := range map[string]string{"a.rdf": triple, "empty.nq": "\n", "plain.nt.gz": triple, "latin.nt": "\"Zo\xeb\"", "cut.nt.gz": packed.String()[:20]} {
+	lines, err := read("lines.json", thing(`"name": "Ann"`)+"\r\n\r\n"+thing(`"name": "Bo"`)+"\r\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if d := Extract([]*page.Page{lines}); d.Documents[0].Blocks[0].Status != Valid || !reflect.DeepEqual(values(d, "name"), []string{"Ann", "Bo"}) {
+		t.Errorf("JSON Lines give %+v", d.Documents[0].Blocks[0])
+	}
+	for name, content := range map[string]string{
+		"a.rdf": triple, "empty.nq": "\n", "plain.nt.gz": triple, "latin.nt": "\"Zo\xeb\"", "cut.nt.gz": packed.String()[:20],
+		"list.json": "[]", "object.json": "{}", "graph.jsonld": `{"@context": "https://schema.org", "@graph": []}`, "prefixes.ttl": "@prefix s: <https://schema.org/> .",
+	} {
 		if _, err := read(name, content); err == nil || !strings.Contains(err.Error(), name) {
 			t.Errorf("%s gives the error %v", name, err)
 		}

@@ -2,6 +2,7 @@ package jsonld
 
 import (
 	"compress/gzip"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/url"
@@ -81,7 +82,49 @@ func ReadFile(path string) (*page.Page, error) {
 	if !utf8.ValidString(text.String()) {
 		return nil, fmt.Errorf("%s is not UTF-8, as graph files must be: save it again as UTF-8", path)
 	}
-	return filePage(name, syntax, text.String()), nil
+	p := filePage(name, syntax, text.String())
+	if syntax == page.JSONLD {
+		p.Blocks[0].Text = joinLines(text.String())
+	}
+	if saysNothing(p) {
+		return nil, fmt.Errorf("%s holds no statements: check the export that wrote it", path)
+	}
+	return p, nil
+}
+
+// joinLines makes one array of JSON Lines, each on the line that it had. Any other text stays as it is.
+func joinLines(text string) string {
+	trimmed := strings.TrimSpace(text)
+	if !strings.Contains(trimmed, "\n") {
+		return text
+	}
+	for line := range strings.Lines(trimmed) {
+		if line = strings.TrimSpace(line); line != "" && (line[0] != '{' || !json.Valid([]byte(line))) {
+			return text
+		}
+	}
+	var joined strings.Builder
+	joined.Grow(len(text) + strings.Count(text, "\n") + len("[]"))
+	separator := "["
+	for line := range strings.Lines(text) {
+		if strings.TrimSpace(line) != "" {
+			joined.WriteString(separator)
+			separator = ","
+		}
+		joined.WriteString(line)
+	}
+	joined.WriteString("]")
+	return joined.String()
+}
+
+// saysNothing reports whether a file is valid and yet an empty export, such as
+// [] or a list of prefixes. Those are small, so a large file is not read twice.
+func saysNothing(p *page.Page) bool {
+	if len(p.Blocks[0].Text) > 16<<10 {
+		return false
+	}
+	block := Extract([]*page.Page{p}).Documents[0].Blocks[0]
+	return block.Status == Valid && len(block.Quads) == 0 && len(block.Problems) == 0
 }
 
 func tooLarge(path string) error {
