@@ -55,13 +55,19 @@ func TestSiteWithoutMarkupGetsALowScoreAndNullMeasures(t *testing.T) {
 	}
 }
 
-func TestBadInputGetsAPlainMessageAndNoScore(t *testing.T) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+// closedPort returns a URL that refuses connections. Its port is the near end of
+// an open one, since a port that is merely free could go to another test's server.
+func closedPort(t *testing.T) string {
+	conn, err := (&net.Dialer{LocalAddr: &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)}}).Dial("tcp", strings.TrimPrefix(serve(t, http.NotFoundHandler()), "http://"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	closed := "http://" + listener.Addr().String()
-	listener.Close()
+	t.Cleanup(func() { conn.Close() })
+	return "http://" + conn.LocalAddr().String()
+}
+
+func TestBadInputGetsAPlainMessageAndNoScore(t *testing.T) {
+	closed := closedPort(t)
 	image := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path != "/" {
 			http.NotFound(w, r)

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"kgaudit/cmd/internal/cli"
 	"kgaudit/cmd/internal/demo"
@@ -189,7 +190,8 @@ func staticHost(root string) http.HandlerFunc {
 				if strings.HasSuffix(name, ".html") {
 					w.Header().Set("Content-Type", "text/html")
 				}
-				http.ServeContent(w, r, name, info.ModTime(), bytes.NewReader(content))
+				// A date within the second of the answer is no validator, and the file may be just written.
+				http.ServeContent(w, r, name, info.ModTime().Add(-time.Hour), bytes.NewReader(content))
 				return
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -66,7 +67,7 @@ func TestAnAgentMendsASiteOverMCP(t *testing.T) {
 	a := audit(t, site, "--origin", demo.Origin)
 	before := folderContent(t, a.dir)
 	server := command(t, "mcp", a.dir)
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: server}, nil)
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: server, TerminateDuration: 5 * time.Minute}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"net"
 	"net/http"
@@ -15,6 +16,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"kgaudit/explore/llm/llmtest"
@@ -35,20 +37,24 @@ func keysInEnvironment(name string) string {
 }
 
 // toLoopback delivers every request to the scripted server, whatever host it names.
-type toLoopback struct{ server *llmtest.Server }
+type toLoopback struct {
+	server *llmtest.Server
+	// Each has its own: any test server that closes drops the default transport's connections.
+	transport *http.Transport
+}
 
 func (l toLoopback) RoundTrip(r *http.Request) (*http.Response, error) {
 	local, _ := url.Parse(l.server.URL)
 	r = r.Clone(r.Context())
 	r.Header.Set("Meant-For", r.URL.String())
 	r.URL.Scheme, r.URL.Host = local.Scheme, local.Host
-	return http.DefaultTransport.RoundTrip(r)
+	return l.transport.RoundTrip(r)
 }
 
 func start(t *testing.T, config Config, script llmtest.Script) (*Client, *llmtest.Server) {
 	t.Helper()
 	server := llmtest.New(t, script)
-	config.Transport = toLoopback{server}
+	config.Transport = toLoopback{server, new(http.Transport)}
 	if config.Model == "" {
 		config.Model = "llamacpp:small"
 	}
@@ -155,7 +161,6 @@ func TestAnObjectionChangesTheRequestOnce(t *testing.T) {
 
 func TestOutcomes(t *testing.T) {
 	type script = []llmtest.Response
-	stall := llmtest.Response{Body: `{"choices": [`, Stall: true}
 	for name, c := range map[string]struct {
 		script  script
 		outcome Outcome
@@ -166,8 +171,6 @@ func TestOutcomes(t *testing.T) {
 		"think tags":       {script{llmtest.Finish(`<think>{"pick": 1}?</think> {"pick": 2}`, "eos")}, OK, 1},
 		"cap spent unseen": {script{llmtest.Finish("<think>Well", "length"), llmtest.Say(`{"pick": 2}`)}, OK, 2},
 		"busy":             {script{llmtest.Fail(429, "slow down"), llmtest.Fail(503, "loading"), llmtest.Fail(529, "overloaded"), llmtest.Say(`{"pick": 2}`)}, OK, 4},
-		"one time-out":     {script{stall, llmtest.Say(`{"pick": 2}`)}, OK, 2},
-		"time-outs":        {script{stall}, Failed, brokenAttempts},
 		"always busy":      {script{llmtest.Fail(429, "slow down")}, Failed, retries + 1},
 		"wait of a day":    {script{{Status: 429, Header: map[string]string{"Retry-After": "86400"}}}, Failed, 1},
 		"told not to":      {script{{Status: 502, Header: map[string]string{"X-Should-Retry": "false"}, Body: "<html>"}}, Failed, 1},
@@ -185,15 +188,40 @@ func TestOutcomes(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			config := Config{}
-			if c.script[0].Stall {
-				config.Timeout = 500 * time.Millisecond
-			}
-			client, server := start(t, config, llmtest.InTurn(c.script...))
+			client, server := start(t, Config{}, llmtest.InTurn(c.script...))
 			var got struct{ Pick int }
 			reply, err := client.ChatJSON(t.Context(), Request{User: "Pick", Schema: pickSchema}, &got)
 			if err != nil || reply.Outcome != c.outcome || len(server.Calls()) != c.calls || (got.Pick == 2) != (c.outcome == OK) {
 				t.Errorf("%+v, %v, %+v after %d calls", reply, err, got, len(server.Calls()))
+			}
+		})
+	}
+}
+
+// stalling is a server without a network, whose first answers never end.
+type stalling struct{ stalls, calls int }
+
+func (s *stalling) RoundTrip(r *http.Request) (*http.Response, error) {
+	body := io.NopCloser(strings.NewReader(fine.Body))
+	if s.calls++; s.calls <= s.stalls {
+		endless, end := io.Pipe()
+		context.AfterFunc(r.Context(), func() { end.CloseWithError(r.Context().Err()) })
+		body = endless
+	}
+	return &http.Response{StatusCode: http.StatusOK, Body: body}, nil
+}
+
+func TestTimeOutsAreRetriedAFewTimes(t *testing.T) {
+	for stalls, want := range map[int]Outcome{brokenAttempts - 1: OK, brokenAttempts: Failed} {
+		synctest.Test(t, func(t *testing.T) {
+			server := &stalling{stalls: stalls}
+			client, err := New(Config{Model: "llamacpp:small", Transport: server, Timeout: time.Second, Getenv: keysInEnvironment})
+			if err != nil {
+				t.Fatal(err)
+			}
+			began := time.Now()
+			if reply := chat(t, client, hello); reply.Outcome != want || server.calls != brokenAttempts || time.Since(began) > time.Minute {
+				t.Errorf("%d stalls gave %+v after %d calls and %v", stalls, reply, server.calls, time.Since(began))
 			}
 		})
 	}

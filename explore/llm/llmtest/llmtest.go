@@ -34,8 +34,6 @@ type Response struct {
 	Status int
 	Header map[string]string
 	Body   string
-	// Stall holds the connection open after the body, until the client gives up.
-	Stall bool
 }
 
 // Script decides each response. It may be called concurrently.
@@ -69,10 +67,6 @@ func New(t testing.TB, script Script) *Server {
 		}
 		w.WriteHeader(cmp.Or(response.Status, http.StatusOK))
 		_, _ = io.WriteString(w, response.Body)
-		if response.Stall {
-			_ = http.NewResponseController(w).Flush()
-			<-r.Context().Done()
-		}
 	}))
 	t.Cleanup(server.Close)
 	s.URL = server.URL + "/v1"
