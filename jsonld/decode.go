@@ -91,7 +91,7 @@ func (d *decoder) value(m member) (any, error) {
 		return d.array(m)
 	}
 	d.values++
-	raw, offset, err := d.scalar()
+	raw, offset, err := readScalar(d.tokens, d.text)
 	if m.inArray {
 		m.offset = offset
 	}
@@ -103,19 +103,24 @@ func (d *decoder) value(m member) (any, error) {
 		d.inspect(m, text)
 		return text, nil
 	case kind == '0':
-		// A number too large for a float becomes an infinity.
-		number, _ := strconv.ParseFloat(raw, 64)
-		return number, nil
+		return parseNumber(raw), nil
 	case kind == 'n':
 		return nil, nil
 	}
 	return kind == 't', nil
 }
 
-func (d *decoder) scalar() (raw string, offset int, err error) {
-	value, err := d.tokens.ReadValue()
-	end := int(d.tokens.InputOffset())
-	return d.text[end-len(value) : end], end - len(value), err
+// readScalar returns the next token as it stands in the text that is being decoded.
+func readScalar(tokens *jsontext.Decoder, text string) (raw string, offset int, err error) {
+	value, err := tokens.ReadValue()
+	end := int(tokens.InputOffset())
+	return text[end-len(value) : end], end - len(value), err
+}
+
+// parseNumber makes an infinity of a number that is too large for a float.
+func parseNumber(raw string) float64 {
+	number, _ := strconv.ParseFloat(raw, 64)
+	return number
 }
 
 func unquote(raw string) string {
@@ -144,7 +149,7 @@ func (d *decoder) array(m member) (any, error) {
 func (d *decoder) object(inContext bool) (any, error) {
 	object := map[string]any{}
 	for d.tokens.PeekKind() != '}' {
-		raw, offset, err := d.scalar()
+		raw, offset, err := readScalar(d.tokens, d.text)
 		if err != nil {
 			return nil, err
 		}

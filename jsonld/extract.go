@@ -79,10 +79,16 @@ func (e *expander) run(jobs []job, terms *rdf.Dictionary) {
 func (e *expander) readAll(batch []job) []*reading {
 	shared := make(map[page.Block]func() *reading, len(batch))
 	reads := make([]func() *reading, len(batch))
+	known := &templates{expander: e, byText: map[string]func() *template{}}
 	for i, j := range batch {
 		text := page.Block{Syntax: j.source.Syntax, Text: j.source.Text}
 		if reads[i] = shared[text]; reads[i] == nil {
-			reads[i] = sync.OnceValue(func() *reading { return e.read(text, j.base()) })
+			reads[i] = sync.OnceValue(func() *reading {
+				if read := known.read(text); read != nil {
+					return read
+				}
+				return e.read(text, j.base())
+			})
 			shared[text] = reads[i]
 		}
 	}
@@ -124,7 +130,7 @@ func (j job) intern(read *reading, terms *rdf.Dictionary) [][]rdf.ID {
 	for i, part := range read.parts {
 		ids[i] = make([]rdf.ID, part.terms.Len())
 		for id := range ids[i] {
-			term := part.terms.Term(rdf.ID(id))
+			term := part.term(rdf.ID(id))
 			switch {
 			case term.Kind == rdf.Blank && strings.HasPrefix(term.Value, labelled):
 				term.Value = pageScope + term.Value

@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"kgaudit/crawl/page"
 	"kgaudit/crawl/testenv"
 	_ "kgaudit/crawl/testenv/seeded"
 )
@@ -17,6 +18,7 @@ import (
 // checkBlock holds any text to the promises that recovery makes.
 func checkBlock(t *testing.T, text string) {
 	t.Helper()
+	checkTemplate(t, newTemplates(), page.Block{Syntax: page.JSONLD, Text: text})
 	d, block := extractOne(text)
 	if (block.Status == Recovered) != (block.Mended != "") || block.Status != Valid && len(block.Problems) == 0 ||
 		block.Status == Invalid && len(block.Quads) > 0 {

@@ -58,6 +58,10 @@ func (e *expander) read(block page.Block, base string) *reading {
 			return graphReading(piece, base, part, turtle.ParseNQuads(piece, part.addStatement))
 		})
 	}
+	return e.readJSONLD(text, base)
+}
+
+func (e *expander) readJSONLD(text, base string) *reading {
 	return readInPieces(text, splitGraph, func(piece string, number int) *reading {
 		return e.readJSON(piece, base, fmt.Sprintf("p%dn", number))
 	})

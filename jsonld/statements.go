@@ -18,6 +18,16 @@ type statements struct {
 	// the block sets one, and else each page's.
 	resolved bool
 	ownBase  string
+	// If the terms are a template's, fillingOf is too, and fillings holds the block's values.
+	fillingOf []int32
+	fillings  []filling
+}
+
+func (s *statements) term(id rdf.ID) rdf.Term {
+	if s.fillingOf == nil || s.fillingOf[id] == 0 {
+		return s.terms.Term(id)
+	}
+	return s.fillings[s.fillingOf[id]-1].fill(s.terms.Term(id))
 }
 
 // newStatements makes room for what a text of that length usually says.

@@ -1,6 +1,7 @@
 package jsonld
 
 import (
+	"cmp"
 	"encoding/json"
 	"math"
 	"slices"
@@ -150,26 +151,29 @@ func literal(object map[string]any) rdf.Term {
 		term.Value, term.Datatype = string(canonical), rdf.RDF+"JSON"
 		return term
 	}
-	implied := ""
 	switch value := object["@value"].(type) {
 	case string:
 		term.Value = value
 		term.Language, _ = object["@language"].(string)
 	case bool:
-		term.Value, implied = strconv.FormatBool(value), rdf.XSD+"boolean"
+		term.Value, term.Datatype = strconv.FormatBool(value), cmp.Or(term.Datatype, rdf.XSD+"boolean")
 	case float64:
-		switch {
-		case math.IsInf(value, 0):
-			term.Value, implied = strings.ToUpper(strings.TrimPrefix(strconv.FormatFloat(value, 'f', 0, 64), "+")), xsdDouble
-		case value != math.Trunc(value) || math.Abs(value) >= 1e21 || term.Datatype == xsdDouble:
-			term.Value, implied = ld.GetCanonicalDouble(value), xsdDouble
-		default:
-			// Adding zero turns -0 into 0.
-			term.Value, implied = strconv.FormatFloat(value+0, 'f', 0, 64), rdf.XSD+"integer"
-		}
+		return numberLiteral(value, term.Datatype)
 	}
-	if term.Datatype == "" {
-		term.Datatype = implied
+	return term
+}
+
+func numberLiteral(value float64, datatype string) rdf.Term {
+	term, implied := rdf.Term{Kind: rdf.Literal}, ""
+	switch {
+	case math.IsInf(value, 0):
+		term.Value, implied = strings.ToUpper(strings.TrimPrefix(strconv.FormatFloat(value, 'f', 0, 64), "+")), xsdDouble
+	case value != math.Trunc(value) || math.Abs(value) >= 1e21 || datatype == xsdDouble:
+		term.Value, implied = ld.GetCanonicalDouble(value), xsdDouble
+	default:
+		// Adding zero turns -0 into 0.
+		term.Value, implied = strconv.FormatFloat(value+0, 'f', 0, 64), rdf.XSD+"integer"
 	}
+	term.Datatype = cmp.Or(datatype, implied)
 	return term
 }
