@@ -36,9 +36,20 @@ type Site struct {
 }
 
 // Open reads a snapshot as a strict consumer would: valid blocks in the raw HTML.
-func Open(snap *snapshot.Snapshot) *Site {
-	base, dataset := newBase(snap), jsonld.Extract(snap.Pages)
-	return base.first(dataset, graph.Build(dataset, base.Options))
+func Open(snap *snapshot.Snapshot) *Site { return newBase(snap).open() }
+
+// OpenWithContent is Open for a caller that will ask for Content, which is read beside the markup.
+func OpenWithContent(snap *snapshot.Snapshot) *Site {
+	base := newBase(snap)
+	if snap.Kind.HasPages() {
+		go base.Content()
+	}
+	return base.open()
+}
+
+func (s *Site) open() *Site {
+	dataset := jsonld.Extract(s.Snapshot.Pages)
+	return s.first(dataset, graph.Build(dataset, s.Options))
 }
 
 // newBase returns what all versions of a site share.
@@ -90,6 +101,13 @@ func (s *Site) Prepare(patches []jsonld.Patch) (publish func(chosen func(patch i
 	}
 	shared := &Site{Snapshot: s.Snapshot, Options: s.Options, Content: s.Content, texts: s.texts}
 	return func(chosen func(int) bool) *Site { return shared.version(read.Paste(chosen), shared.Options) }, nil
+}
+
+// CopiesAtOnce is how many versions of the site to hold at a time. Each copy of
+// a large site's graph takes a good part of the memory.
+func (s *Site) CopiesAtOnce() int {
+	const maxPagesAtOnce = 20_000
+	return max(1, maxPagesAtOnce/max(1, len(s.Graph.Entities), len(s.Dataset.Documents)))
 }
 
 // Admitting returns the site with its recovered or rendered blocks let in, or

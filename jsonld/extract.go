@@ -79,7 +79,7 @@ func (e *expander) run(jobs []job, terms *rdf.Dictionary) {
 func (e *expander) readAll(batch []job) []*reading {
 	shared := make(map[page.Block]func() *reading, len(batch))
 	reads := make([]func() *reading, len(batch))
-	known := &templates{expander: e, byText: map[string]func() *template{}}
+	known := &templates{expander: e, byText: map[string]func() *statements{}}
 	for i, j := range batch {
 		text := page.Block{Syntax: j.source.Syntax, Text: j.source.Text}
 		if reads[i] = shared[text]; reads[i] == nil {
@@ -129,7 +129,11 @@ func (j job) intern(read *reading, terms *rdf.Dictionary) [][]rdf.ID {
 	ids := make([][]rdf.ID, len(read.parts))
 	for i, part := range read.parts {
 		ids[i] = make([]rdf.ID, part.terms.Len())
+		copy(ids[i], part.fixed)
 		for id := range ids[i] {
+			if ids[i][id] != 0 {
+				continue
+			}
 			term := part.term(rdf.ID(id))
 			switch {
 			case term.Kind == rdf.Blank && strings.HasPrefix(term.Value, labelled):
@@ -138,6 +142,8 @@ func (j job) intern(read *reading, terms *rdf.Dictionary) [][]rdf.ID {
 				term.Value = blockScope + term.Value
 			case term.Kind == rdf.IRI && !part.resolved && isRelative(term.Value):
 				term.Value = vocab.Fold(syntax.Resolve(cmp.Or(part.ownBase, j.base()), strings.TrimSpace(term.Value)))
+			case part.fixed != nil && part.fillingOf[id] == 0:
+				part.fixed[id] = terms.Intern(term)
 			}
 			ids[i][id] = terms.Intern(term)
 		}

@@ -18,9 +18,13 @@ type statements struct {
 	// the block sets one, and else each page's.
 	resolved bool
 	ownBase  string
-	// If the terms are a template's, fillingOf is too, and fillings holds the block's values.
+
+	// fillings holds a block's own values, where all else is its template's.
+	fillings []filling
+	// fillingOf holds for each term of a template one more than the number of its placeholder, or 0.
 	fillingOf []int32
-	fillings  []filling
+	// fixed holds the dataset's id for each term that is the same in all of a template's blocks, once it has one.
+	fixed []rdf.ID
 }
 
 func (s *statements) term(id rdf.ID) rdf.Term {

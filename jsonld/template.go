@@ -3,6 +3,7 @@ package jsonld
 import (
 	"errors"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -32,18 +33,11 @@ type filling struct {
 	isNumber, isAddress bool
 }
 
-// A template is the statements of a text with placeholders.
-type template struct {
-	*statements
-	// fillingOf holds for each term one more than the number of its placeholder, or 0.
-	fillingOf []int32
-}
-
 // templates reads each template once. It is safe for concurrent use.
 type templates struct {
 	expander *expander
 	mutex    sync.Mutex
-	byText   map[string]func() *template
+	byText   map[string]func() *statements
 }
 
 // read returns what expander.read would, or nil for a block that needs that.
@@ -60,17 +54,17 @@ func (t *templates) read(block page.Block) *reading {
 	if found == nil {
 		return nil
 	}
-	filled := *found.statements
-	filled.fillingOf, filled.fillings = found.fillingOf, append([]filling(nil), c.fillings...)
+	filled := *found
+	filled.fillings = slices.Clone(c.fillings)
 	return &reading{parts: []*statements{&filled}}
 }
 
-func (t *templates) find(rest []byte, placeholders int) *template {
+func (t *templates) find(rest []byte, placeholders int) *statements {
 	t.mutex.Lock()
 	read := t.byText[string(rest)]
 	if read == nil {
 		text := string(rest)
-		read = sync.OnceValue(func() *template { return newTemplate(t.expander.readJSONLD(text, ""), placeholders) })
+		read = sync.OnceValue(func() *statements { return newTemplate(t.expander.readJSONLD(text, ""), placeholders) })
 		t.byText[text] = read
 	}
 	t.mutex.Unlock()
@@ -79,11 +73,12 @@ func (t *templates) find(rest []byte, placeholders int) *template {
 
 // newTemplate returns nil unless the reading has no fault, needs no base, and
 // has every placeholder where any value of its kind would have gone.
-func newTemplate(read *reading, placeholders int) *template {
+func newTemplate(read *reading, placeholders int) *statements {
 	if read.status != Valid || len(read.faults) > 0 || len(read.parts) != 1 || read.parts[0].resolved {
 		return nil
 	}
-	t := &template{read.parts[0], make([]int32, read.parts[0].terms.Len())}
+	t := read.parts[0]
+	t.fillingOf, t.fixed = make([]int32, t.terms.Len()), make([]rdf.ID, t.terms.Len())
 	for id := range t.fillingOf {
 		term := t.terms.Term(rdf.ID(id))
 		digits, found := strings.CutPrefix(term.Value, addressPlaceholder)

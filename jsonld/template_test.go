@@ -14,7 +14,7 @@ import (
 )
 
 func newTemplates() *templates {
-	return &templates{expander: standard, byText: map[string]func() *template{}}
+	return &templates{expander: standard, byText: map[string]func() *statements{}}
 }
 
 // checkTemplate holds a filled template equal to the block's own expansion, and reports whether there was one.

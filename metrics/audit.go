@@ -48,6 +48,7 @@ func Run(site *explore.Site, options Options) (*Audit, error) {
 	// and the findings depends on a probe.
 	go site.Walker()
 	var described sync.WaitGroup
+	defer described.Wait()
 	described.Go(func() {
 		structure := shape.Of(site.Graph)
 		r.Coverage, r.Metrics = measureCoverage(site), MeasureGraph(site.Graph, structure, options.Seed)
@@ -60,17 +61,20 @@ func Run(site *explore.Site, options Options) (*Audit, error) {
 	local := site.Ask(r.Questions, walk.Guided, options.Hops)
 	r.compareVariants(site, options, local)
 	guided, err := r.probe(site, options, local)
-	if described.Wait(); err != nil {
-		return nil, err
-	}
-	r.Scoring = score.Of(site, r.Questions, guided)
-	r.Metrics.measureProbes(r.Questions, guided)
-
-	// The fixes come last, so that their graphs can take the place of the site's in memory.
-	plan, err := fix.Recommend(site, r.Questions, local, options.Hops)
 	if err != nil {
 		return nil, err
 	}
+	r.Scoring = score.Of(site, r.Questions, guided)
+
+	// On a large site the fixes wait, so that their graphs can take the place of the site's in memory.
+	if site.CopiesAtOnce() == 1 {
+		described.Wait()
+	}
+	plan, err := fix.Recommend(site, r.Questions, local, options.Hops)
+	if described.Wait(); err != nil {
+		return nil, err
+	}
+	r.Metrics.measureProbes(r.Questions, guided)
 	r.Score, r.Fixes, r.WithAllFixes = r.Scoring.Value, plan.Fixes, plan.WithAll
 	return &Audit{r, plan.Blocks}, nil
 }

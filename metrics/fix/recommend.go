@@ -56,10 +56,8 @@ type bench struct {
 // Recommend drafts fixes and measures them. guided holds the site's outcomes
 // for the questions, which decide the order of the fixes but not their markup.
 func Recommend(site *explore.Site, questions []question.Question, guided []explore.Outcome, hops int) (Plan, error) {
-	// Each copy of a large site's graph takes a good part of the memory.
-	const maxPagesAtOnce = 20_000
 	d := draft(site)
-	b := &bench{hops: hops, atOnce: max(1, maxPagesAtOnce/max(1, len(site.Graph.Entities), len(site.Dataset.Documents)))}
+	b := &bench{hops: hops, atOnce: site.CopiesAtOnce()}
 	b.gather(d)
 	requests := d.requests()
 	var outcomes []explore.Outcome

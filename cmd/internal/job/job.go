@@ -122,7 +122,7 @@ func isResumable(err error) bool {
 }
 
 func (j *Job) analyse(ctx context.Context, snap *snapshot.Snapshot, in *inputs, out *folder.Folder) (*metrics.Audit, *diff.Comparison, error) {
-	site := explore.Open(snap)
+	site := explore.OpenWithContent(snap)
 	if !snap.Kind.HasPages() {
 		if block := site.Dataset.Documents[0].Blocks[0]; block.Status == jsonld.Invalid && len(site.Lenient().Graph.Entities) == 0 {
 			problem := block.Problems[0]
