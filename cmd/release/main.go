@@ -62,12 +62,16 @@ func release(version, dir string, targets []string) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", target, err)
 		}
+		licences, err := notices(system, processor)
+		if err != nil {
+			return fmt.Errorf("%s: %w", target, err)
+		}
 		root, ending, write := fmt.Sprintf("kgaudit_%s_%s_%s", version, system, processor), ".tar.gz", writeTar
 		if system == "windows" {
 			program.name, ending, write = program.name+".exe", ".zip", writeZip
 		}
 		var archive bytes.Buffer
-		if err := write(&archive, root, append([]entry{program}, documents...)); err != nil {
+		if err := write(&archive, root, append([]entry{program, licences}, documents...)); err != nil {
 			return err
 		}
 		if err := os.WriteFile(filepath.Join(dir, root+ending), archive.Bytes(), 0o644); err != nil {
@@ -98,6 +102,13 @@ func readDocuments() ([]entry, error) {
 	return documents, nil
 }
 
+// goFor returns a go command for a target.
+func goFor(system, processor string, args ...string) *exec.Cmd {
+	command := exec.Command("go", args...)
+	command.Env, command.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+processor), os.Stderr
+	return command
+}
+
 func build(version, system, processor string) (entry, error) {
 	work, err := os.MkdirTemp("", "kgaudit-release-")
 	if err != nil {
@@ -105,8 +116,7 @@ func build(version, system, processor string) (entry, error) {
 	}
 	defer os.RemoveAll(work)
 	program := filepath.Join(work, "kgaudit")
-	compile := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w -X kgaudit/cmd/internal/cli.version="+version, "-o", program, "./cmd/kgaudit")
-	compile.Env, compile.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+processor), os.Stderr
+	compile := goFor(system, processor, "build", "-trimpath", "-ldflags=-s -w -X kgaudit/cmd/internal/cli.version="+version, "-o", program, "./cmd/kgaudit")
 	if err := compile.Run(); err != nil {
 		return entry{}, err
 	}

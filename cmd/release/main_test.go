@@ -63,8 +63,10 @@ func TestArchiveRunsTheDemo(t *testing.T) {
 		t.Errorf("checksums.txt is %q, want %q", checksums, want)
 	}
 	run(t, dist, testenv.Program(t, "tar"), "-xf", archives[0])
-	if _, err := os.Stat(filepath.Join(dist, root, "LICENSE")); err != nil {
-		t.Error(err)
+	for _, name := range []string{"LICENSE", "THIRD-PARTY-NOTICES.txt"} {
+		if _, err := os.Stat(filepath.Join(dist, root, name)); err != nil {
+			t.Error(err)
+		}
 	}
 	program := filepath.Join(dist, root, "kgaudit")
 	if version := run(t, dist, program, "--version"); version != "kgaudit version 1.2.3\n" {
@@ -90,6 +92,29 @@ func TestInstallFromGitRunsTheDemo(t *testing.T) {
 		t.Fatal(err)
 	}
 	runDemo(t, filepath.Join(bin, "kgaudit"))
+}
+
+func TestNoticesHoldEveryLicence(t *testing.T) {
+	if _, err := os.Stat(filepath.Join(strings.TrimSpace(run(t, ".", "go", "env", "GOROOT")), "LICENSE")); err != nil {
+		testenv.Missing(t, "a Go installation that has its licence")
+	}
+	t.Chdir("../..")
+	file, err := notices(runtime.GOOS, runtime.GOARCH)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"CC BY-SA", "Go: LICENSE", "github.com/piprate/json-gold v", "Apache License", "Mozilla Public License", ": NOTICE"} {
+		if !bytes.Contains(file.content, []byte(want)) {
+			t.Errorf("the notices lack %q", want)
+		}
+	}
+	if bytes.Contains(file.content, []byte("pgregory.net/rapid")) {
+		t.Error("the notices name a library that only tests use")
+	}
+	bare := t.TempDir()
+	if err := writeLicences(new(bytes.Buffer), "bare", bare, []string{bare}); err == nil {
+		t.Error("a work without a licence passed")
+	}
 }
 
 func TestZipHoldsTheFiles(t *testing.T) {
