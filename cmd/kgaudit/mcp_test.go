@@ -76,6 +76,9 @@ func TestAnAgentMendsASiteOverMCP(t *testing.T) {
 		if err != nil || !tool.Annotations.ReadOnlyHint || tool.Description == "" {
 			t.Fatalf("%+v, %v", tool, err)
 		}
+		if schema, _ := json.Marshal(tool.InputSchema); !strings.Contains(string(schema), `"properties":{`) {
+			t.Errorf("OpenAI would refuse the schema of %s: %s", tool.Name, schema)
+		}
 	}
 	client.want(t, "summary", `{}`, fmt.Sprintf(`"score":%d`, *a.Score))
 	client.want(t, "findings", `{}`, fmt.Sprintf(`"total":%d`, len(a.Findings)))

@@ -36,6 +36,10 @@ func Serve(ctx context.Context, audit Audit, version string, in io.Reader, out i
 		if err != nil {
 			return fmt.Errorf("the arguments of %s: %w", tool.Name, err)
 		}
+		if schema.Properties == nil {
+			// OpenAI refuses a whole request if one tool's schema has no "properties".
+			schema.Properties = map[string]*jsonschema.Schema{}
+		}
 		server.AddTool(&mcp.Tool{
 			Name: tool.Name, Description: tool.Doc, InputSchema: schema,
 			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)},
