@@ -234,6 +234,7 @@ func TestSomeErrorsStopTheRunAndShowNoKey(t *testing.T) {
 		"400: API key not valid; check the key":       {Status: 400, Body: `[{"error": {"code": 400, "message": "API key not valid"}}]`},
 		"check the model's name":                      {Status: 404, Body: "<html>"},
 		"add credit":                                  {Status: 429, Body: `{"error": {"message": "No quota", "code": "insufficient_quota"}}`},
+		"too low to access the API.; add credit":      llmtest.Fail(400, "Your credit balance is too low to access the API."),
 		"redirects are not followed":                  {Status: 307, Header: map[string]string{"Location": elsewhere.URL + "/chat/completions"}},
 	} {
 		client, server := start(t, Config{Model: "gemini-2.5-flash"}, llmtest.InTurn(response))

@@ -82,8 +82,10 @@ func (c *Client) post(ctx context.Context, path string, body []byte) response {
 	return last
 }
 
+// outOfQuota knows OpenAI's way of saying so, and Anthropic's.
 func (r response) outOfQuota() bool {
-	return r.status == http.StatusTooManyRequests && bytes.Contains(r.body, []byte("insufficient_quota"))
+	return r.status == http.StatusTooManyRequests && bytes.Contains(r.body, []byte("insufficient_quota")) ||
+		r.status == http.StatusBadRequest && bytes.Contains(r.body, []byte("credit balance is too low"))
 }
 
 // objects reports whether the server faults the request. llama.cpp says 500 for a schema that it cannot use.
