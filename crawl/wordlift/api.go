@@ -61,6 +61,8 @@ func newAPI(options Options) (*api, error) {
 	return &api{strings.TrimSuffix(strings.TrimRight(base.String(), "/"), "/graphql"), options.Key, fetcher}, nil
 }
 
+// withoutKey covers what the fetcher's redaction cannot: a key that is too plain
+// for it to know, and one that shows only once JSON's escapes are undone.
 func (a *api) withoutKey(text string) string { return strings.ReplaceAll(text, a.key, "[key]") }
 
 // quote makes the server's text fit for a message.
