@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/charset"
@@ -49,18 +50,25 @@ func Parse(data []byte) (*File, error) {
 		if bytes.HasPrefix(content, []byte("<?xml ")) && data[0] != '<' {
 			file.Problem = "white space comes before its XML declaration, so strict readers reject it"
 		}
-		err = file.readXML(content)
+		err = file.readLeniently(content)
 	} else {
 		err = file.readText(string(content))
 	}
 	if err != nil {
 		return nil, err
 	}
+	for _, entries := range [][]string{file.Pages, file.Sitemaps} {
+		if i := slices.IndexFunc(entries, isRelative); i >= 0 && file.Problem == "" {
+			file.Problem = fmt.Sprintf("it lists %.80q, and search engines accept only full addresses", entries[i])
+		}
+	}
 	if entries := len(file.Pages) + len(file.Sitemaps); entries > maxEntries {
 		file.Problem = fmt.Sprintf("it has %d entries, and search engines accept %d", entries, maxEntries)
 	}
 	return file, nil
 }
+
+func isRelative(url string) bool { return !strings.Contains(url, "://") }
 
 func unpack(data []byte) ([]byte, error) {
 	if bytes.HasPrefix(data, []byte{0x1f, 0x8b}) {
@@ -90,11 +98,31 @@ func (f *File) readText(text string) error {
 	return nil
 }
 
+// readLeniently reads a faulty document a second time, as far as it makes sense.
+// A bare & in a URL is the commonest fault of a sitemap.
+func (f *File) readLeniently(data []byte) error {
+	fault := f.readXML(data, true)
+	if fault == nil || errors.Is(fault, ErrNotSitemap) {
+		return fault
+	}
+	f.Pages, f.Sitemaps = nil, nil
+	switch err := f.readXML(data, false); {
+	case err == nil:
+		f.Problem = "strict readers reject it for an " + fault.Error()
+	case errors.Is(err, ErrNotSitemap):
+		return ErrNotSitemap
+	case errors.Is(err, io.EOF):
+		f.Problem = "it ends before its XML closes"
+	default:
+		f.Problem = "it was read only up to an " + err.Error()
+	}
+	return nil
+}
+
 // readXML keeps what it has read when the document breaks off.
-func (f *File) readXML(data []byte) error {
+func (f *File) readXML(data []byte, strict bool) error {
 	decoder := xml.NewDecoder(bytes.NewReader(data))
-	// A bare & in a URL is the commonest fault of a sitemap.
-	decoder.Strict = false
+	decoder.Strict = strict
 	decoder.CharsetReader = charset.NewReaderLabel
 	var root xml.Name
 	// entry is the open url, sitemap, item or entry element.
@@ -102,8 +130,10 @@ func (f *File) readXML(data []byte) error {
 	var text []byte
 	for {
 		token, err := decoder.RawToken()
-		if err != nil {
-			return f.endXML(root.Local, err)
+		if err != nil && root.Local == "" && !strict {
+			return ErrNotSitemap
+		} else if err != nil {
+			return err
 		}
 		switch token := token.(type) {
 		case xml.StartElement:
@@ -146,18 +176,6 @@ func ownName(name, root xml.Name) string {
 		return "-"
 	}
 	return name.Local
-}
-
-func (f *File) endXML(root string, err error) error {
-	switch {
-	case root == "":
-		return ErrNotSitemap
-	case errors.Is(err, io.EOF):
-		f.Problem = "it ends before its XML closes"
-	default:
-		f.Problem = "it was read only up to an " + err.Error()
-	}
-	return nil
 }
 
 // alternate returns the page that an Atom link stands for, if it does.

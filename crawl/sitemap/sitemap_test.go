@@ -11,20 +11,21 @@ import (
 	"kgaudit/crawl/sitemap"
 )
 
-const url = "https://example.com/?a=1&copy=2"
+const url, escaped = "https://example.com/?a=1&copy=2", "https://example.com/?a=1&amp;copy=2"
 
 // readable maps sitemaps that each list only url to a word of their problem.
 var readable = map[string]string{
 	`<urlset><url><loc>https://example.com/?a=1&amp;copy=2</loc><image:image><image:loc>/i.png</image:loc></image:image></url></urlset>`: "",
 	"\uFEFF<urlset><url><loc>\n <![CDATA[" + url + "]]> </loc></url><url><loc/></url></urlset><!-- cached --":                            "",
-	`<s:urlset xmlns:s="x"><s:url><s:loc>` + url + `</s:loc></s:url></s:urlset>`:                                                         "",
-	`<?xml version="1.0" encoding="ISO-8859-1"?><urlset><url><loc>` + url + `</loc></url></urlset>`:                                      "",
-	`<rss><channel><link>/</link><image><url>/i.png</url></image><item><link>` + url + `</link></item></channel></rss>`:                  "",
-	`<feed><link href="/"/><entry><link rel="edit" href="/e"/><link href="` + url + `"/></entry></feed>`:                                 "",
+	`<s:urlset xmlns:s="x"><s:url><s:loc>` + escaped + `</s:loc></s:url></s:urlset>`:                                                     "",
+	`<?xml version="1.0" encoding="ISO-8859-1"?><urlset><url><loc>` + escaped + `</loc></url></urlset>`:                                  "",
+	`<rss><channel><link>/</link><image><url>/i.png</url></image><item><link>` + escaped + `</link></item></channel></rss>`:              "",
+	`<feed><link href="/"/><entry><link rel="edit" href="/e"/><link href="` + escaped + `"/></entry></feed>`:                             "",
+	"<urlset><url>\n<loc>" + url + "</loc></url></urlset>":                                                                               "line 2",
 	"\r\n" + url + "\r\n\r\n": "",
-	"\n<?xml version=\"1.0\"?><urlset><url><loc>" + url + "</loc></url></urlset>": "declaration",
-	"<urlset><url><loc>" + url + "</loc></url><url><loc>https://example.com/cut":  "ends before",
-	"<urlset><url><loc>" + url + "</loc></url><":                                  "syntax error",
+	"\n<?xml version=\"1.0\"?><urlset><url><loc>" + escaped + "</loc></url></urlset>": "declaration",
+	"<urlset><url><loc>" + escaped + "</loc></url><url><loc>https://example.com/cut":  "ends before",
+	"<urlset><url><loc>" + escaped + "</loc></url><":                                  "syntax error",
 }
 
 func gzipped(data []byte) []byte {
@@ -48,7 +49,7 @@ func TestFormats(t *testing.T) {
 
 func TestIndex(t *testing.T) {
 	file, err := sitemap.Parse([]byte("<sitemapindex><sitemap><loc>/a.xml</loc><lastmod>2020</lastmod></sitemap></sitemapindex>"))
-	if err != nil || len(file.Pages) > 0 || !slices.Equal(file.Sitemaps, []string{"/a.xml"}) {
+	if err != nil || len(file.Pages) > 0 || !slices.Equal(file.Sitemaps, []string{"/a.xml"}) || !strings.Contains(file.Problem, "/a.xml") {
 		t.Errorf("got %+v, %v", file, err)
 	}
 }
