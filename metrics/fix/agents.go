@@ -25,7 +25,7 @@ var identifyThings = &kind{
 			if block.Status != jsonld.Valid || !slices.ContainsFunc(block.Quads, s.agents.isVague) {
 				continue
 			}
-			if edited := s.open(i); edited != nil && s.agents.identify(edited) {
+			if edited := s.open(i); edited != nil && s.identify(edited) {
 				s.replace(edited)
 			}
 		}
@@ -57,12 +57,18 @@ func findAgents(site *explore.Site, g *graph.Graph) agents {
 	for _, role := range roles {
 		a.roles = append(a.roles, a.terms.Lookup(rdf.NewIRI(rdf.Schema+role)))
 	}
+	// identified holds the names of the hubs that have an id or are given one.
 	var identified []string
+	var repeated []*graph.Entity
 	for i := range g.Entities {
 		if e := &g.Entities[i]; e.Name != "" && (e.IsA("Person") || e.IsA("Organization")) {
 			key := graph.NameKey(e.Name)
 			if e.Hub && e.HasID() {
 				identified = append(identified, key)
+			}
+			// Namesakes among people and branches are too common to be given one id.
+			if !e.HasID() && len(e.Sources) >= minRepeats && e.IsA("Organization") && (e.Hub || !e.IsA("LocalBusiness")) {
+				repeated = append(repeated, e)
 			}
 			if _, taken := a.names[key]; taken {
 				e = nil
@@ -70,17 +76,17 @@ func findAgents(site *explore.Site, g *graph.Graph) agents {
 			a.names[key] = e
 		}
 	}
-	for key, e := range a.names {
-		// A shorter name for an organisation that has an id must not get a second one.
-		if slices.ContainsFunc(identified, func(other string) bool { return strings.Contains(other, key) || strings.Contains(key, other) }) {
-			continue
-		}
-		// Namesakes among people and branches are too common to be given one id.
-		if e == nil || e.HasID() || len(e.Sources) < minRepeats || !e.IsA("Organization") || !e.Hub && e.IsA("LocalBusiness") {
+	slices.SortStableFunc(repeated, func(x, y *graph.Entity) int { return len(y.Sources) - len(x.Sources) })
+	for _, e := range repeated {
+		// A shorter or longer name for one organisation must not get a second id.
+		key := graph.NameKey(e.Name)
+		if a.names[key] != e || slices.ContainsFunc(identified, func(other string) bool { return strings.Contains(other, key) || strings.Contains(key, other) }) {
 			continue
 		}
 		if id := a.newID("Organization", e.Name); id != "" {
-			a.ids[e] = id
+			if a.ids[e] = id; e.Hub {
+				identified = append(identified, key)
+			}
 			for _, n := range e.Nodes {
 				a.unidentified[n] = true
 			}
@@ -100,9 +106,10 @@ func (a agents) isVague(q rdf.Quad) bool {
 
 // identify puts ids on repeated organisations and nodes in the place of bare
 // names. It reports whether it changed the script.
-func (a agents) identify(edited *script) (changed bool) {
+func (s *sheet) identify(edited *script) (changed bool) {
+	a := &s.agents
 	for _, n := range slices.Collect(edited.nodes) {
-		if e := a.byName(n.text("name")); a.ids[e] != "" && n.describes(e) {
+		if e := a.byName(n.text("name")); a.ids[e] != "" && !n.hasID() && vocab.IsA(n.text("@type"), "Organization") && e.IsA(n.text("@type")) {
 			n.set(property{"@id", text(a.ids[e])})
 			changed = true
 		}
@@ -111,8 +118,8 @@ func (a agents) identify(edited *script) (changed bool) {
 			if name == "" || a.byName(name) == nil && (role != "author" || !isFullName(name)) {
 				continue
 			}
-			if e := a.byName(name); e == nil || slices.ContainsFunc(vocab.Range(role), e.IsA) {
-				n.set(property{role, a.named(name, "")})
+			if e, node := a.byName(name), s.named(name, ""); node != "" && (e == nil || slices.ContainsFunc(vocab.Range(role), e.IsA)) {
+				n.set(property{role, node})
 				changed = true
 			}
 		}
@@ -121,9 +128,10 @@ func (a agents) identify(edited *script) (changed bool) {
 }
 
 // named returns a node for whoever bears a name: the site's own, if it has one.
+// It is empty if nothing shows whether that is a person.
 // A handle tells apart those who sign with a first name only.
-func (a agents) named(name, handle string) value {
-	typ, id := "Person", ""
+func (s *sheet) named(name, handle string) value {
+	a, typ, id := &s.agents, "Person", ""
 	if e := a.byName(name); e != nil && handle == "" {
 		if name, id = e.Name, a.ids[e]; e.HasID() && a.site.Graph.Find(e.IRI) != graph.None {
 			id = e.IRI
@@ -135,6 +143,9 @@ func (a agents) named(name, handle string) value {
 	} else {
 		if isCollective(name) {
 			typ = "Organization"
+		} else if graph.NameKey(name) == graph.NameKey(s.Meta.Get("og:site_name")) {
+			// A site is named after a firm as often as after a person.
+			return ""
 		}
 		if _, isAmbiguous := a.names[graph.NameKey(name)]; !isAmbiguous && strings.Contains(name, " ") || handle != "" {
 			id = a.newID(typ, name+" "+handle)

@@ -38,7 +38,9 @@ type drafter struct {
 	descriptions map[string]int
 	// images counts the pages that give each picture as their own.
 	images map[string]int
-	sheets []sheet
+	// siteIDs holds the ids of WebSite nodes, which are no entities.
+	siteIDs map[string]bool
+	sheets  []sheet
 }
 
 // A sheet is the drafting for one page.
@@ -73,7 +75,7 @@ type edit struct {
 func draft(site *explore.Site) *drafter {
 	lenient := site.Lenient()
 	d := &drafter{site: site, lenient: lenient, view: lenient.View(), hasPages: site.Snapshot.Kind.HasPages(), descriptions: map[string]int{}, images: map[string]int{}}
-	d.sorts, d.agents = d.view.Sorts(), findAgents(site, lenient.Graph)
+	d.sorts, d.agents, d.siteIDs = d.view.Sorts(), findAgents(site, lenient.Graph), findSiteIDs(site.Dataset)
 	d.sheets = make([]sheet, len(d.view.Site.Pages))
 	for i := range d.sheets {
 		s := &d.sheets[i]
@@ -95,6 +97,20 @@ func draft(site *explore.Site) *drafter {
 		}
 	})
 	return d
+}
+
+func findSiteIDs(dataset *jsonld.Dataset) map[string]bool {
+	ids, webSite := map[string]bool{}, dataset.Terms.Lookup(rdf.NewIRI(rdf.Schema+"WebSite"))
+	for _, document := range dataset.Documents {
+		for _, block := range document.Blocks {
+			for _, q := range block.Quads {
+				if q.Object == webSite {
+					ids[dataset.Terms.Term(q.Subject).Value] = true
+				}
+			}
+		}
+	}
+	return ids
 }
 
 func (s *sheet) setSubject(subject *graph.Entity) {
@@ -163,7 +179,7 @@ func (s *sheet) finish(edited *script) value {
 			}
 		}
 	}
-	s.agents.identify(edited)
+	s.identify(edited)
 	edited.dropEmpties()
 	return edited.value()
 }
@@ -239,8 +255,8 @@ func (s *sheet) webPage() string {
 			}
 		}
 	}
-	// Some sites give the page's address to the product or organisation on it.
-	if s.lenient.Graph.Find(s.URL) != graph.None {
+	// Some sites give the page's address to the product or organisation on it, or to the site.
+	if s.lenient.Graph.Find(s.URL) != graph.None || s.siteIDs[s.URL] {
 		return s.newID("WebPage")
 	}
 	return s.URL

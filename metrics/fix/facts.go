@@ -60,7 +60,7 @@ var stateFacts = &kind{
 		typ := s.trueType()
 		if s.isPage() {
 			// A page about a product or a place has no author worth asking for.
-			if sort := s.sorts[s.index].Type; s.IsHome || sort != "Article" && sort != "Recipe" {
+			if sort := s.sorts[s.index].Type; s.IsUnsigned() || sort != "Article" && sort != "Recipe" {
 				return
 			}
 			typ = "WebPage"
@@ -98,11 +98,11 @@ func (s *sheet) shownFacts(typ string, wanted func(*gap) bool) []property {
 
 func (s *sheet) author() value {
 	if name := s.Byline(); name != "" {
-		return s.agents.named(name, s.Handle())
+		return s.named(name, s.Handle())
 	}
 	// A meta tag's single word is an account, or the maker of the theme.
 	if name := s.Meta.Get("author"); s.agents.byName(name) != nil && strings.Contains(name, " ") || isFullName(name) {
-		return s.agents.named(name, "")
+		return s.named(name, "")
 	}
 	return ""
 }

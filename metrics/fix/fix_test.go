@@ -90,17 +90,20 @@ func TestDrafts(t *testing.T) {
 		"a misspelt property gives way": {
 			markup(`"@type":"Article","name":"Loaf","datePublised":"2025-03-04"`) + loaf + "<p>Published 2025-03-04</p>", stateFacts, []string{"name:Loaf,datePublished:2025-03-04,url"},
 		},
-		"a team is no person":            {loaf + "<p>By The Bread Team</p>", stateFacts, []string{"author:{@type:Organization,@id:/#organization-the-bread-team,name:The Bread Team}"}},
-		"a handle tells namesakes apart": {loaf + "<p>By Baker of @loaves</p>", stateFacts, []string{"@id:/#person-baker-loaves,name:Baker,alternateName:@loaves"}},
-		"empty values go":                {markup(`"@type":"Article","about":"","sameAs":["","https://example.org/"],`) + loaf, mendBlocks, []string{"@type:Article,sameAs:[https://example.org/]"}},
-		"an account is no author":        {`<meta name="author" content="admin">` + loaf, stateFacts, nil},
-		"a post is no recipe":            {article + markup(`"@type":"Recipe","name":"Loaf"`) + loaf, correctTypes, []string{"replaces 0", "@type:Article"}},
-		"a recipe stays one":             {article + markup(`"@type":"Recipe","name":"Loaf"`) + loaf + "<p>Stir in 2 tsp of salt.</p>", correctTypes, nil},
-		"prose is mentioned":             {loaf + "<p>It is best with <a href=/rye>darker flour</a> in winter.</p>", linkPages, []string{"mentions:[{@id:/rye}]}"}},
-		"a call to action is not":        {loaf + "<p>To order a sack of flour, <a href=/rye>click here</a>.</p>", linkPages, []string{"name:Loaf,relatedLink:[/rye]"}},
-		"a lost page is not linked":      {loaf + "<p>It is best with <a href=/spelt>darker flour</a> in winter.</p>", linkPages, nil},
-		"a FAQ":                          {loaf + "<h2>FAQ</h2>" + questions, carryAnswers, []string{"@type:FAQPage", "text:Yes, for three months or so."}},
-		"an article is no FAQ":           {loaf + questions, carryAnswers, []string{"@type:WebPage", "hasPart:[{@type:Question"}},
+		"a team is no person":                  {loaf + "<p>By The Bread Team</p>", stateFacts, []string{"author:{@type:Organization,@id:/#organization-the-bread-team,name:The Bread Team}"}},
+		"a handle tells namesakes apart":       {loaf + "<p>By Baker of @loaves</p>", stateFacts, []string{"@id:/#person-baker-loaves,name:Baker,alternateName:@loaves"}},
+		"empty values go":                      {markup(`"@type":"Article","about":"","sameAs":["","https://example.org/"],`) + loaf, mendBlocks, []string{"@type:Article,sameAs:[https://example.org/]"}},
+		"an account is no author":              {`<meta name="author" content="admin">` + loaf, stateFacts, nil},
+		"a post is no recipe":                  {article + markup(`"@type":"Recipe","name":"Loaf"`) + loaf, correctTypes, []string{"replaces 0", "@type:Article"}},
+		"a recipe stays one":                   {article + markup(`"@type":"Recipe","name":"Loaf"`) + loaf + "<p>Stir in 2 tsp of salt.</p>", correctTypes, nil},
+		"prose is mentioned":                   {loaf + "<p>It is best with <a href=/rye>darker flour</a> in winter.</p>", linkPages, []string{"mentions:[{@id:/rye}]}"}},
+		"a call to action is not":              {loaf + "<p>To order a sack of flour, <a href=/rye>click here</a>.</p>", linkPages, []string{"name:Loaf,relatedLink:[/rye]"}},
+		"a lost page is not linked":            {loaf + "<p>It is best with <a href=/spelt>darker flour</a> in winter.</p>", linkPages, nil},
+		"a FAQ":                                {loaf + "<h2>FAQ</h2>" + questions, carryAnswers, []string{"@type:FAQPage", "text:Yes, for three months or so."}},
+		"an article is no FAQ":                 {loaf + questions, carryAnswers, []string{"@type:WebPage", "hasPart:[{@type:Question"}},
+		"a site's id is not given to its page": {markup(`"@type":"WebSite","@id":"/page","name":"Mill"`) + loaf, describePages, []string{"@type:WebPage,@id:/page#webpage,"}},
+		"a site's name is no person":           {`<meta name="author" content="Fen Mill"><meta property="og:site_name" content="Fen Mill">` + loaf, stateFacts, nil},
+		"a site's name stays a name":           {`<meta property="og:site_name" content="Fen Mill">` + markup(`"@type":"Article","name":"Loaf","author":"Fen Mill"`) + loaf, identifyThings, nil},
 		"a name becomes a node": {
 			markup(`"@type":"Organization","@id":"/#us","name":"Mill","url":"/"`) + markup(`"@type":"Product","name":"Loaf","brand":"Mill"`) + loaf,
 			identifyThings, []string{"replaces 1", "brand:{@type:Organization,@id:/#us,name:Mill}"},
@@ -112,6 +115,28 @@ func TestDrafts(t *testing.T) {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
+	}
+}
+
+func TestAnOrganisationGetsOneID(t *testing.T) {
+	var pairs []string
+	for _, name := range []string{"Rye", "Spelt", "Oat", "Barley"} {
+		pairs = append(pairs, "/"+name, markup(`"@type":"Product","name":"`+name+`","brand":{"@type":"Organization","name":"Fen Mill"},`+
+			`"offers":{"@type":"Offer","seller":{"@type":"Organization","name":"Fen Mill Ltd"}}`)+about(name))
+	}
+	plan := recommend(t, siteOf(append(pairs, "/", markup(`"@type":"Bakery","name":"Fen Mill Ltd","url":"/"`))...))
+	got := plan.written(identifyThings, "/Rye")
+	if strings.Count(got, "#organization") != 1 || !strings.Contains(got, "seller:{@type:Organization,@id:/#organization-fen-mill-ltd") ||
+		!strings.Contains(plan.written(identifyThings, "/"), "@type:Bakery,@id:/#organization-fen-mill-ltd") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestNobodyIsAskedWhoWroteTheAboutPage(t *testing.T) {
+	// WordPress calls every page an article.
+	plan := recommend(t, siteOf("/about", `<meta property="og:type" content="article">`+about("Our bakery")))
+	if plan.rankOf("supply-author") >= 0 {
+		t.Errorf("fixes: %+v", plan.Fixes)
 	}
 }
 

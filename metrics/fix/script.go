@@ -82,12 +82,14 @@ func (s *script) find(entity *graph.Entity) (node, bool) {
 }
 
 func (n node) describes(entity *graph.Entity) bool {
-	if !slices.Contains(entity.Types, n.text("@type")) || n.get("@id") != nil || n.get("id") != nil {
+	if !slices.Contains(entity.Types, n.text("@type")) || n.hasID() {
 		return false
 	}
 	key := graph.NameKey(entity.Name)
 	return key != "" && (graph.NameKey(jsonld.Display(n.text("name"))) == key || graph.NameKey(jsonld.Display(n.text("headline"))) == key)
 }
+
+func (n node) hasID() bool { return n.get("@id") != nil || n.get("id") != nil }
 
 func (n node) get(name string) *hujson.Value {
 	for i := range n.Members {
