@@ -3,6 +3,7 @@
 package robots
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -57,7 +58,35 @@ type rule struct {
 }
 
 // Parse reads every line that makes sense and skips the rest.
-func Parse(text string) *File {
+func Parse(text string) *File { return parse(text, false) }
+
+// ParseAsGoogle is Parse with the leniencies of Google's own parser, which takes
+// a missing colon and some misspellings, and lets an index page open its folder.
+func ParseAsGoogle(text string) *File { return parse(text, true) }
+
+// directiveOf returns a line's key in lower case, and its value.
+func directiveOf(line string, lenient bool) (key, value string) {
+	key, value, found := strings.Cut(line, ":")
+	if !found {
+		words := strings.Fields(line)
+		if !lenient || len(words) != 2 {
+			return "", ""
+		}
+		key, value = words[0], words[1]
+	}
+	key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
+	if lenient {
+		switch key {
+		case "useragent", "user agent":
+			key = "user-agent"
+		case "dissallow", "dissalow", "disalow", "diasllow", "disallaw":
+			key = "disallow"
+		}
+	}
+	return key, value
+}
+
+func parse(text string, asGoogle bool) *File {
 	if len(text) > MaxSize {
 		// A rule that is cut short would match more than its author meant.
 		text = text[:strings.LastIndexAny(text[:MaxSize], "\r\n")+1]
@@ -71,11 +100,7 @@ func Parse(text string) *File {
 	for i, content := range strings.Split(text, "\n") {
 		content, _, _ = strings.Cut(content, "#")
 		line := Line{i + 1, strings.TrimSpace(content)}
-		key, value, found := strings.Cut(line.Text, ":")
-		if !found {
-			continue
-		}
-		key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
+		key, value := directiveOf(line.Text, asGoogle)
 		if key == "user-agent" && groupHasRules {
 			file.groups, groupHasRules = append(file.groups, group{}), false
 		}
@@ -87,6 +112,9 @@ func Parse(text string) *File {
 			groupHasRules = true
 			if value != "" {
 				current.rules = append(current.rules, rule{key == "allow", normalize(value), line})
+			}
+			if folder, name := path.Split(value); asGoogle && key == "allow" && folder != "" && strings.HasPrefix(name, "index.htm") {
+				current.rules = append(current.rules, rule{true, normalize(folder) + "$", line})
 			}
 		case "crawl-delay":
 			if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds > 0 {
@@ -169,6 +197,9 @@ func (f *File) For(agent string) *Policy {
 	return policy
 }
 
+// HasSameRules reports whether the same lines decide for both policies.
+func (p *Policy) HasSameRules(other *Policy) bool { return slices.Equal(p.rules, other.rules) }
+
 func (r rule) weight() int {
 	if r.allow {
 		return 2*len(r.pattern) + 1
@@ -182,12 +213,12 @@ func (p *Policy) Allows(url string) (bool, Line) {
 	if len(p.rules) == 0 {
 		return true, Line{}
 	}
-	path := normalize(pathOf(url))
-	if path == "/robots.txt" {
+	target := normalize(pathOf(url))
+	if target == "/robots.txt" {
 		return true, Line{}
 	}
 	for _, r := range p.rules {
-		if matches(r.pattern, path) {
+		if matches(r.pattern, target) {
 			return r.allow, r.line
 		}
 	}

@@ -68,6 +68,20 @@ func TestRules(t *testing.T) {
 	}
 }
 
+func TestOnlyGoogleIsLenient(t *testing.T) {
+	for text, allowed := range map[string]bool{
+		"User-agent: *\nDisallow /a":                       false,
+		"User-agent: *\nDisalow: /a":                       false,
+		"User agent: *\nDisallow: /a":                      false,
+		"User-agent: *\nDisallow: /\nAllow: /a/index.html": true,
+	} {
+		strict, _ := robots.Parse(text).For("Googlebot").Allows("/a/")
+		if lenient, _ := robots.ParseAsGoogle(text).For("Googlebot").Allows("/a/"); lenient != allowed || strict == allowed {
+			t.Errorf("%q: got %t by the RFC and %t as Google", text, strict, lenient)
+		}
+	}
+}
+
 func TestCrawlDelayStaysWithItsAgent(t *testing.T) {
 	file := robots.Parse("User-agent: slow\nCrawl-delay: 10\n\nUser-agent: *\nCrawl-delay: 0.5\nCrawl-delay: NaN")
 	if slow, other := file.For("slow").CrawlDelay, file.For("other").CrawlDelay; slow != 10*time.Second || other != time.Second/2 {

@@ -16,7 +16,7 @@ var accessChecks = []Check{{
 	When:    "robots.txt closes a content page, or one that a sitemap lists, to a search crawler (a warning) or to one that fetches for a user (a note). Opting out of training is never a finding.",
 	Why:     "An assistant cannot cite a page that its search crawler may not read, however good the markup.",
 	Advice:  "If this is not deliberate, remove the line or give the crawler a group of its own. Training crawlers can stay blocked.",
-	applies: hasPages, site: findBlockedCrawlers,
+	applies: func(p *pass) bool { return p.access != nil }, site: findBlockedCrawlers,
 }, {
 	ID: "noindex", Category: ofAccess, Severity: Warning,
 	Pass: "No page asks to be left out of search", Fail: "A page asks to be left out of search",
@@ -104,7 +104,9 @@ func directive(values []string, rules ...string) string {
 					return c.Purpose == forSearch && strings.EqualFold(c.Token, strings.TrimSpace(agent))
 				})
 			}
-			if applies && slices.Contains(rules, strings.ReplaceAll(rule, " ", "")) {
+			// Rules are often set apart by spaces, which may also follow a colon.
+			given := strings.Fields(strings.ReplaceAll(strings.Join(strings.Fields(rule), " "), ": ", ":"))
+			if applies && slices.ContainsFunc(given, func(word string) bool { return slices.Contains(rules, word) }) {
 				return value
 			}
 		}

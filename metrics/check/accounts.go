@@ -8,7 +8,7 @@ import (
 	"kgaudit/jsonld/rdf"
 )
 
-// Translations of a page may name one thing differently.
+// Translations of a page may name one thing differently, those for pt-BR and pt-PT too.
 type accountKey struct {
 	term     rdf.ID
 	language string
@@ -27,7 +27,7 @@ type account struct {
 // compareAccounts holds each item against the first description of the same
 // thing. It reports those that are different things, or else those that only disagree.
 func (p *pass) compareAccounts(m *markup, wantShared bool) {
-	language, _, _ := strings.Cut(strings.ToLower(m.Page.Language), "-")
+	language := strings.ToLower(m.Page.Language)
 	for i := range m.items {
 		it := &m.items[i]
 		if wantShared {
@@ -51,7 +51,11 @@ func (p *pass) compareAccounts(m *markup, wantShared bool) {
 			continue
 		}
 		s := it.find(singular[j])
-		p.report(fault{key: it.types.shape, at: s.at}, func() Occurrence {
+		f := fault{key: it.types.shape, at: s.at}
+		if it.types.isPage && !wantShared {
+			f.severity = Note
+		}
+		p.report(f, func() Occurrence {
 			whose := "the id " + p.Dataset.Terms.Term(it.term).Value
 			if p.Dataset.Terms.Term(it.term).Kind == rdf.Blank {
 				whose = "the " + it.types.label + " that stands for the site's owner"

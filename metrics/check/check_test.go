@@ -193,6 +193,15 @@ func TestAccess(t *testing.T) {
 	}
 }
 
+func TestARefusedRobotsFileProvesNothing(t *testing.T) {
+	snap := snapshotOf(origin, files{"/": prose("Home")})
+	snap.Robots.Status = 403
+	_, statuses, access := runOn(snap, Options{})
+	if status := statuses[slices.IndexFunc(statuses, func(s Status) bool { return s.Check == "crawler-blocked" })]; status.Outcome != NotApplicable || access != nil {
+		t.Errorf("got %+v and %+v", status, access)
+	}
+}
+
 func TestAGraphFileGetsNoFindingAboutPages(t *testing.T) {
 	file := &page.Page{URL: "file:///graph.ttl", Blocks: []page.Block{{Syntax: page.Turtle, Text: `@prefix s: <http://schema.org/> .
 		<https://example.com/a> a s:Book ; s:name "Tides" ; s:author <https://example.com/ann> ; s:about <https://example.org/sea> .`}}}

@@ -21,7 +21,7 @@ var crawlChecks = []Check{{
 }, {
 	ID: "sitemap-problem", Category: ofAccess, Severity: Warning,
 	Pass: "Sitemaps are well formed", Fail: "A sitemap has a problem",
-	When:    "A sitemap that robots.txt or an index names cannot be read, is not well-formed XML or has too many entries.",
+	When:    "A sitemap that robots.txt or an index names cannot be read, is not well-formed XML, has a relative address or has too many entries.",
 	Why:     "A strict reader rejects the file, and misses any page that nothing links to.",
 	Advice:  "Mend the file, or remove the line that names it.",
 	applies: hasSitemaps, site: findSitemapProblems,
@@ -35,7 +35,7 @@ var crawlChecks = []Check{{
 }, {
 	ID: "not-checked", Category: ofAccess, Severity: Note,
 	Pass: "Nothing was refused or past a limit", Fail: "A page or block was not checked",
-	When:    "The server refused or failed to serve a page, or a page or block is past one of the audit's limits.",
+	When:    "The server refused or failed to serve a page or robots.txt, or a page or block is past one of the audit's limits.",
 	Why:     "Nothing is known of its markup, so it counts as neither broken nor missing.",
 	Advice:  "Audit again, with a lower --rate if the server refused. The message names any limit that was passed.",
 	applies: func(*pass) bool { return true }, page: findUnreadParts, site: findUnreadPages,
@@ -93,6 +93,11 @@ func findUnreadParts(p *pass, m *markup) {
 }
 
 func findUnreadPages(p *pass) {
+	if status := p.Snapshot.Robots.Status; isRefusal(status) {
+		p.report(fault{key: "robots", at: nowhere}, func() Occurrence {
+			return Occurrence{Page: p.Snapshot.Origin + "/robots.txt", Message: sentence("robots.txt answered %d, so what it tells AI crawlers was not checked.", status)}
+		})
+	}
 	keys := map[snapshot.Outcome]string{snapshot.Refused: "server", snapshot.Failed: "server", snapshot.OverLimit: "limit"}
 	for _, visit := range p.Snapshot.Visits {
 		if key := keys[visit.Outcome]; key != "" {

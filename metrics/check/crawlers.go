@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"maps"
+	"net/http"
 	"slices"
 
 	"kgaudit/crawl/robots"
@@ -61,25 +62,45 @@ type closure struct {
 	visits []int32
 }
 
+// isRefusal reports whether robots.txt was kept from the audit. A firewall that
+// does so may well show it to the crawlers that it knows.
+func isRefusal(status int) bool {
+	return status == http.StatusUnauthorized || status == http.StatusForbidden || status == http.StatusTooManyRequests || status >= 500
+}
+
 // readAccess works out what robots.txt tells each crawler of the known pages.
+// It returns nil if that cannot be known.
 func readAccess(snap *snapshot.Snapshot) (*Access, []closure) {
-	file := robots.Parse(snap.Robots.Text)
+	if isRefusal(snap.Robots.Status) {
+		return nil, nil
+	}
+	file, asGoogle := robots.Parse(snap.Robots.Text), robots.ParseAsGoogle(snap.Robots.Text)
 	access := &Access{Listed: crawlersListed, Crawlers: slices.Clone(crawlers)}
 	for _, signal := range file.Signals {
 		addNew(&access.Signals, signal.Line.Text, maxExamples)
 	}
-	var closures []closure
-	var unnamed []*Crawler
+	// Most crawlers follow one policy, which is applied to the pages once.
+	var policies []*robots.Policy
+	var followers [][]*Crawler
 	for i := range access.Crawlers {
 		crawler := &access.Crawlers[i]
-		if crawler.Named = file.For(crawler.Token).Named; crawler.Named {
-			closures = append(closures, applyPolicy(file, snap, crawler)...)
-		} else {
-			unnamed = append(unnamed, crawler)
+		policy := file.For(crawler.Token)
+		if crawler.Operator == "Google" {
+			policy = asGoogle.For(crawler.Token)
 		}
+		// Apple documents that its crawler, when not named, takes Googlebot's rules.
+		if crawler.Named = policy.Named; !policy.Named && crawler.Token == "Applebot" {
+			policy = file.For("Googlebot")
+		}
+		at := slices.IndexFunc(policies, policy.HasSameRules)
+		if at < 0 {
+			at, policies, followers = len(policies), append(policies, policy), append(followers, nil)
+		}
+		followers[at] = append(followers[at], crawler)
 	}
-	if len(unnamed) > 0 {
-		closures = append(closures, applyPolicy(file, snap, unnamed...)...)
+	var closures []closure
+	for i, policy := range policies {
+		closures = append(closures, applyPolicy(policy, snap, followers[i])...)
 	}
 	return access, mergeClosures(closures)
 }
@@ -97,8 +118,7 @@ func mergeClosures(closures []closure) (merged []closure) {
 }
 
 // applyPolicy fills in crawlers that all follow one policy.
-func applyPolicy(file *robots.File, snap *snapshot.Snapshot, group ...*Crawler) []closure {
-	policy := file.For(group[0].Token)
+func applyPolicy(policy *robots.Policy, snap *snapshot.Snapshot, group []*Crawler) []closure {
 	closed, pages := map[robots.Line][]int32{}, map[robots.Line]int{}
 	blocked, unread := 0, 0
 	for i, visit := range snap.Visits {

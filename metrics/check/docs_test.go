@@ -63,7 +63,9 @@ func documentation() string {
 		fmt.Fprintf(&text, "\n### %s\n\n%s (%s).\n\n- **When:** %s\n- **Why:** %s\n- **Advice:** %s\n", c.ID, c.Fail, c.Severity, c.When, c.Why, c.Advice)
 	}
 	fmt.Fprintf(&text, "\n## AI crawlers\n\nThe report says what robots.txt tells each of these, with the deciding line. The list dates from %s. "+
-		"robots.txt shows intent only: a firewall may still refuse a crawler, and some that fetch for a user do not read the file.\n\n| Purpose | Tokens |\n|---|---|\n", crawlersListed)
+		"robots.txt shows intent only: a firewall may still refuse a crawler, and some that fetch for a user do not read the file. "+
+		"Google's tokens are matched with its parser's tolerance of misspelt lines, and `Applebot`, unless named, follows the rules for `Googlebot`. "+
+		"Blocking `Google-Extended` is never a finding, although it also keeps pages from grounding Gemini's answers.\n\n| Purpose | Tokens |\n|---|---|\n", crawlersListed)
 	for _, purpose := range []string{forSearch, forUser, forTraining, forOther} {
 		var tokens []string
 		for _, crawler := range crawlers {

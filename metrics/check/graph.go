@@ -38,7 +38,7 @@ var graphChecks = []Check{{
 }, {
 	ID: "nothing-to-read", Category: ofStructure, Severity: Note,
 	Pass: "Every entity has something to read", Fail: "An entity has nothing to read",
-	When:    "The markup gives an entity no fact beyond its name, address on the web and pictures, and no link or outside anchor to follow, and it is no hub. An organisation or person with no name counts too.",
+	When:    "The markup gives an entity no fact beyond its name, address on the web and pictures, and no link or outside anchor to follow, and it is no hub, town or country. An organisation or person with no name counts too.",
 	Why:     "A walk that reaches it finds nothing to answer with.",
 	Advice:  "Add its name, a description and the facts that the site shows, or a sameAs that leads to them.",
 	applies: hasGraph, site: findUnreadable,
@@ -125,7 +125,7 @@ func findUnreadable(p *pass) {
 					return p.locate(at, sentence("the markup gives this %s no name.", entity.Type()), entity.Type())
 				})
 			}
-		case entity.Hub || len(entity.Anchors) > 0 || shape.Readable(entity) || p.isFurniture(entity):
+		case entity.Hub || isRegion(entity) || len(entity.Anchors) > 0 || shape.Readable(entity) || p.isFurniture(entity):
 		case !slices.ContainsFunc(p.full.Edges(graph.EntityID(e)), leadsOn):
 			p.reportEntity(fault{at: ownSource(entity)}, entity, func() string { return "has no description or other fact." })
 		}

@@ -11,7 +11,7 @@ import (
 var idChecks = []Check{{
 	ID: "missing-id", Category: ofIdentity, Severity: Warning,
 	Pass: "Subjects and shared things have ids", Fail: "An entity has no id",
-	When:    "An entity without an `@id` is shared by several pages, as a publisher or venue is, so that the audit had to infer that they mean one thing (a warning), or is the subject of a page (a note).",
+	When:    "An entity without an `@id` is shared by several pages, as a publisher or venue is, so that the audit had to infer that they mean one thing (a warning), or is the subject of a page (a note). Towns and countries that are only named are left alone.",
 	Why:     "Without an id nothing can point to an entity, and a consumer may take each description of it for a different thing.",
 	Advice:  `Give it one absolute @id, such as its page's address with "#product" or "#organization", and use that wherever it appears.`,
 	applies: hasStatements, site: findMissingIDs,
@@ -32,7 +32,7 @@ var idChecks = []Check{{
 }, {
 	ID: "split-id", Category: ofIdentity, Severity: Warning,
 	Pass: "Each thing has one id", Fail: "One thing seems to have several ids",
-	When:    "Entities of one type and name have different ids, and no address, date or identifier tells them apart. Unless they are organisations or people with full names, they must also share a `url`.",
+	When:    "Entities of one type and name have different ids, and no address, date, identifier, size or colour tells them apart. Unless they are organisations or people with full names, they must also share a `url`.",
 	Why:     "Consumers keep different ids apart, so each copy holds only some of the facts and links.",
 	Advice:  "If they are one thing, choose one absolute @id and use it on every page.",
 	applies: hasStatements, site: findSplitIDs,
@@ -46,7 +46,7 @@ var idChecks = []Check{{
 }, {
 	ID: "conflicting-id", Category: ofIdentity, Severity: Warning,
 	Pass: "Pages agree on what they share", Fail: "Pages disagree about one thing",
-	When:    "Pages in one language give one `@id` a different name, publication date, start date or SKU, or give the site's organisation different names.",
+	When:    "Pages with one language tag give one `@id` a different name, publication date, start date or SKU, or give the site's organisation different names. Where the id is a WebPage's, as the pages of an archive share one, that is a note.",
 	Why:     "A consumer cannot tell which value is right, and its answer depends on the page that it read.",
 	Advice:  "Write the thing from one source on every page. Put other names in alternateName, and give each page of an archive its own id.",
 	applies: hasStatements, page: func(p *pass, m *markup) { p.compareAccounts(m, false) },
@@ -72,11 +72,17 @@ func (p *pass) reportEntity(f fault, entity *graph.Entity, rest func() string) {
 	})
 }
 
+// isRegion reports whether an entity is a town or a country that the site only
+// names, as one that it serves. That is not the site's to identify or describe.
+func isRegion(entity *graph.Entity) bool {
+	return entity.Page == graph.NoPage && entity.IsA("AdministrativeArea")
+}
+
 func findMissingIDs(p *pass) {
 	var shared []*graph.Entity
 	for e := range p.full.Entities {
 		switch entity := &p.full.Entities[e]; {
-		case entity.HasID() || entity.IsA("Question") || entity.IsA("WebPage"):
+		case entity.HasID() || entity.IsA("Question") || entity.IsA("WebPage") || isRegion(entity):
 		case len(entity.Sources) > 1 && (entity.Page == graph.NoPage || entity.Hub || !entity.IsA("CreativeWork") && len(entity.Sources) > 3):
 			shared = append(shared, entity)
 		case entity.Page != graph.NoPage:
@@ -96,7 +102,8 @@ func findMissingIDs(p *pass) {
 
 // distinguishing holds the facts that tell namesakes apart.
 var distinguishing = []string{
-	"url", "sku", "gtin", "gtin13", "isbn", "identifier", "startDate", "birthDate", "inLanguage", "email", "telephone",
+	"url", "sku", "gtin", "gtin8", "gtin12", "gtin13", "gtin14", "mpn", "isbn", "identifier", "size", "color", "offers.url",
+	"startDate", "birthDate", "inLanguage", "email", "telephone",
 	"address", "address.streetAddress", "address.addressLocality",
 }
 

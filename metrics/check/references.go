@@ -12,17 +12,19 @@ import (
 var referenceChecks = []Check{{
 	ID: "dangling-ref", Category: ofIdentity, Severity: Warning,
 	Pass: "Every reference leads to a description", Fail: "A reference leads nowhere",
-	When:    "An entity points to an id that nothing describes, although the page that the id belongs to was read in full, or is gone.",
+	When:    "An entity or a WebSite points to an id that nothing describes, although the page that the id belongs to was read in full, or is gone.",
 	Why:     "A reader that follows the link finds no facts, so the question stops there.",
 	Advice:  "Correct the id, or describe the thing under that id.",
 	applies: hasMarkedUpPages, site: func(p *pass) { p.findReferences(true) },
+	statement: func(p *pass, s *statement) { p.findSidePointer(s, true) },
 }, {
 	ID: "unverified-ref", Category: ofIdentity, Severity: Note,
 	Pass: "Every reference within the site was checked", Fail: "A reference could not be checked",
-	When:    "An entity points to an id on the same site that nothing describes, and the page that the id belongs to was not read in full. Ids on other sites are left alone.",
+	When:    "An entity or a WebSite points to an id on the same site that nothing describes, and the page that the id belongs to was not read in full. Ids on other sites are left alone.",
 	Why:     "The thing may well be described there. The audit cannot tell.",
 	Advice:  "Audit the page that should describe it too, with --render if scripts add its markup.",
 	applies: hasStatements, site: func(p *pass) { p.findReferences(false) },
+	statement: func(p *pass, s *statement) { p.findSidePointer(s, false) },
 }, {
 	ID: "cross-page-ref", Category: ofIdentity, Severity: Note,
 	Pass: "Pages name their own authors, publishers and brands", Fail: "A reference resolves only on another page",
@@ -67,28 +69,53 @@ func hostOf(address string) string {
 func (p *pass) findReferences(wantDangling bool) {
 	for _, reference := range p.full.References {
 		from := &p.full.Entities[reference.From]
-		home, _, _ := strings.Cut(reference.Target, "#")
-		document := p.index.Find(home)
-		dangling := reference.Dangling && (document == graph.NoPage || p.readInFull[document])
-		onSite := p.index.OnSite(home) || p.pages == nil && hostOf(home) == hostOf(from.IRI)
-		// Another vocabulary's property may well take a plain address, such as an image's.
-		mayBePlain := home == reference.Target && strings.Contains(reference.Path, "://") && p.pages != nil
-		if dangling != wantDangling || !dangling && (!onSite || mayBePlain) {
-			continue
-		}
-		p.report(fault{key: reference.Path, at: reference.Source, value: reference.Target}, func() Occurrence {
-			verdict := "which no page describes"
-			if p.pages == nil {
-				verdict = "which this graph does not describe"
-			} else if !dangling {
-				verdict = "whose page was not read in full"
-			} else if document == graph.NoPage {
-				verdict = "whose page is gone"
-			}
-			message := sentence("the %s of %s is %s, %s.", reference.Path, entityCalled(from), reference.Target, verdict)
-			return p.locate(reference.Source, message, append(strings.Split(reference.Path, "."), reference.Target)...)
-		})
+		p.judgeReference(reference, from.IRI, wantDangling, func() string { return entityCalled(from) })
 	}
+}
+
+// findSidePointer judges the pointers that the graph does not follow: a WebSite's
+// to its publisher, and one to a picture by an id on a page, such as #logo.
+func (p *pass) findSidePointer(s *statement, wantDangling bool) {
+	if s.value.Kind != rdf.IRI || s.target != nil || p.table.described[s.object] != 0 || p.pages == nil {
+		return
+	}
+	name := s.property.name
+	isPicture := name == "image" || name == "logo"
+	if !isPicture && (!s.property.takesAgent || !s.item.types.isA("WebSite")) {
+		return
+	}
+	home, fragment, _ := strings.Cut(s.value.Value, "#")
+	// Without a fragment a pointer to a page has arrived, and a picture off the pages is a file.
+	if isRead := p.index.Find(home) != graph.NoPage; isRead && fragment == "" || !isRead && isPicture {
+		return
+	}
+	reference := graph.Reference{Path: name, Target: s.value.Value, Source: s.at, Dangling: p.index.Find(home) != graph.NoPage || p.index.Gone(home)}
+	p.judgeReference(reference, "", wantDangling, s.item.called)
+}
+
+// judgeReference reports a reference from the thing with an id, if it is of the wanted kind.
+func (p *pass) judgeReference(reference graph.Reference, from string, wantDangling bool, called func() string) {
+	home, _, _ := strings.Cut(reference.Target, "#")
+	document := p.index.Find(home)
+	dangling := reference.Dangling && (document == graph.NoPage || p.readInFull[document])
+	onSite := p.index.OnSite(home) || p.pages == nil && hostOf(home) == hostOf(from)
+	// Another vocabulary's property may well take a plain address, such as an image's.
+	mayBePlain := home == reference.Target && strings.Contains(reference.Path, "://") && p.pages != nil
+	if dangling != wantDangling || !dangling && (!onSite || mayBePlain) {
+		return
+	}
+	p.report(fault{key: reference.Path, at: reference.Source, value: reference.Target}, func() Occurrence {
+		verdict := "which no page describes"
+		if p.pages == nil {
+			verdict = "which this graph does not describe"
+		} else if !dangling {
+			verdict = "whose page was not read in full"
+		} else if document == graph.NoPage {
+			verdict = "whose page is gone"
+		}
+		message := sentence("the %s of %s is %s, %s.", reference.Path, called(), reference.Target, verdict)
+		return p.locate(reference.Source, message, append(strings.Split(reference.Path, "."), reference.Target)...)
+	})
 }
 
 func findCrossPageReference(p *pass, s *statement) {

@@ -15,7 +15,7 @@ import (
 var ruleChecks = []Check{{
 	ID: "required-property", Category: ofValidity, Severity: Warning,
 	Pass: "Items have what rich results require", Fail: "An item lacks what its rich result requires",
-	When:    "A page's subject or top-level item breaks one of the built-in shapes, which hold Google's requirements as of " + shacl.RichResultsDate + ". Things that the page only mentions are left alone.",
+	When:    "A page's subject, breadcrumb trail or top-level item breaks one of the built-in shapes, which hold Google's requirements as of " + shacl.RichResultsDate + ". Things that the page only mentions are left alone.",
 	Why:     "The item is still readable, but Google will not show it as a rich result. Having the property does not promise one.",
 	Advice:  "Add the property, if the page shows its value to readers.",
 	applies: hasMarkedUpPages, page: findMissingProperties,
@@ -43,7 +43,9 @@ func findMissingProperties(p *pass, m *markup) {
 		quads = append(quads, block.Quads...)
 	}
 	data, rules := store.New(p.Dataset.Terms, quads), []*shacl.Shapes{shacl.RichResults()}
-	if p.pages[m.document].IsHome {
+	// A theme may add a second WebSite only for its search box.
+	namesSite := func(it item) bool { return it.types.isA("WebSite") && it.find("name") != nil && it.find("url") != nil }
+	if p.pages[m.document].IsHome && !slices.ContainsFunc(m.items, namesSite) {
 		rules = append(rules, shacl.HomePage())
 	}
 	for _, shapes := range rules {
@@ -68,7 +70,7 @@ func (p *pass) isFeatured(it *item) bool {
 	}
 	e := p.table.entity(it.term)
 	if e == graph.None {
-		return it.root
+		return it.root || it.heldBy() == "breadcrumb" && it.holder.item.root
 	}
 	own := p.full.Entities[e].Page
 	isElsewhere := own != graph.NoPage && !p.full.Entities[e].Hub

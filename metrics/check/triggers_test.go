@@ -106,13 +106,24 @@ var triggers = []trigger{
 		'timeRequired':['P1D','PT1H30M','P0Y0M0DT0H35M0.000S'],'opens':['9:00','09:00:00+01:00'],'openingHours':['Mo-Fr 09:00-17:00','Monday 9:00-17:00'],
 		'offers':{'price':[12.5,'0','12.50'],'priceCurrency':'EUR','availability':['InStock','http://schema.org/PreOrder',{'@id':'https://schema.org/SoldOut'}]},
 		'reviewRating':{'ratingValue':[9.2,'90%','9 / 10','B+'],'bestRating':10}`),
+	one("malformed-value", "below the bottom", `'@type':'AggregateRating','ratingValue':0`),
+	one("malformed-value", "no rating to show", `'@type':'AggregateRating','ratingValue':0,'worstRating':0,'reviewCount':'0'`),
+	one("malformed-value", "", `'@type':'AggregateRating','ratingValue':4,'ratingCount':3,'reviewCount':0,'itemReviewed':{'starRating':{'@type':'Rating','ratingValue':0}}`),
+	one("malformed-value", "placeholder", `'@type':'Article','headline':'%seo_title%'`),
+	one("malformed-value", "placeholder", `'@type':'Article','description':'%%excerpt%%'`),
+	one("malformed-value", "“undefined/blog/a”", `'@type':'Article','url':'undefined/blog/a'`),
+	one("malformed-value", "", `'@type':'Article','headline':'%APPDATA%','url':'~/docs/undefined/a','birthDate':'--03-09','openingHours':'PH off'`),
 	one("escaped-text", "escaped twice", `'@type':'Book','name':'Cod &amp;amp; Chips'`),
 	one("escaped-text", "escaped HTML", `'@type':'Book','description':'&lt;p&gt;Tides&lt;/p&gt;'`),
 	one("escaped-text", "", `'@type':'JobPosting','name':'Cod &amp; Chips','description':'&lt;p&gt;Fry&lt;/p&gt;'`),
 	one("required-property", "no image", `'@type':'Recipe','name':'Rye Loaf'`),
 	one("required-property", "", `'@graph':[{'@type':'Article','headline':'Bread','url':'~/a','mentions':{'@id':'~/#loaf'}},{'@type':'Recipe','@id':'~/#loaf','name':'Rye Loaf'}]`),
 	two("required-property", "", ld(`'@type':'Recipe','@id':'#it','name':'Rye Loaf'`)+ld(`'@id':'#it','image':'/loaf.jpg'`), ""),
+	one("required-property", "no position", `'@type':'WebPage','breadcrumb':{'@type':'BreadcrumbList','itemListElement':{'name':'Home'}}`),
+	{check: "required-property", want: "no name", site: files{"/": ld(`'@type':'WebSite','url':'~/'`)}},
+	{check: "required-property", site: files{"/": ld(`'@type':'WebSite','url':'~/'`) + ld(`'@type':'WebSite','url':'~/','name':'Fen'`)}},
 
+	two("missing-id", "", ld(`'@type':'Service','@id':'#it','areaServed':{'@type':'City','name':'Ely'}`), ld(`'@type':'Store','@id':'#it','areaServed':{'@type':'City','name':'Ely'}`)),
 	two("missing-id", "on 2 pages", ld(`'@type':'Article','@id':'#it','author':{'@type':'Person','name':'Ann'}`), ld(`'@type':'Book','@id':'#it','author':{'@type':'Person','name':'Ann'}`)),
 	one("missing-id", "a page's subject", `'@type':'Book','name':'Tides'`),
 	one("relative-id", "#it", `'@type':'Book','@id':'#it'`),
@@ -120,6 +131,8 @@ var triggers = []trigger{
 	two("split-id", "/b#org here", ld(`'@type':'Organization','@id':'#org','name':'Fen'`), ld(`'@type':'Organization','@id':'#org','name':'Fen'`)),
 	two("split-id", "", ld(`'@type':'Store','@id':'#it','name':'Fen','address':'Ely'`), ld(`'@type':'Store','@id':'#it','name':'Fen','address':'March'`)),
 	two("split-id", "", ld(`'@type':'Article','@id':'#it','name':'Introduction'`), ld(`'@type':'Article','@id':'#it','name':'Introduction'`)),
+	one("split-id", "", `'@type':'ProductGroup','hasVariant':[{'@type':'Product','@id':'#s','name':'Coat','url':'~/a','size':'S'},{'@type':'Product','@id':'#m','name':'Coat','url':'~/a','size':'M'}]`),
+	two("shared-id", "", `<html lang=pt-PT>`+ld(`'@type':'Product','@id':'/#it','name':'Chávena','url':'~/a'`), `<html lang=pt-BR>`+ld(`'@type':'Product','@id':'/#it','name':'Xícara','url':'~/b'`)),
 	two("shared-id", "“Rake” here", ld(`'@type':'Product','@id':'/#it','name':'Hoe','sku':'1'`), ld(`'@type':'Product','@id':'/#it','name':'Rake','sku':'2'`)),
 	two("shared-id", "Organization and Product", ld(`'@type':'Product','@id':'#it','name':'Hoe'`)+ld(`'@type':'Organization','@id':'#it','name':'Fen'`), ""),
 	one("shared-id", "", `'@type':['Person','Organization'],'@id':'#it','name':'Ann'`),
@@ -130,6 +143,11 @@ var triggers = []trigger{
 	two("dangling-ref", "no page describes", ld(bookByAnn), ""),
 	two("dangling-ref", "", ld(bookByAnn), ld(`'@type':'Person','@id':'#ann','name':'Ann',`)),
 	two("dangling-ref", "", ld(bookByAnn), addsJSON),
+	two("dangling-ref", "publisher of the WebSite “Fen”", ld(`'@type':'WebSite','name':'Fen','publisher':{'@id':'~/b#org'}`), ""),
+	two("dangling-ref", "", ld(`'@type':'WebSite','name':'Fen','publisher':{'@id':'~/b#org'},'about':{'@id':'~/b'}`), ld(`'@type':'Organization','@id':'#org','name':'Fen'`)),
+	one("dangling-ref", "image of the Book", `'@type':'Book','name':'Tides','image':{'@id':'#primaryimage'}`),
+	one("dangling-ref", "", `'@type':'WebSite','name':'Fen','url':'~/a#top','logo':'/icons.svg#fen','image':'#','potentialAction':{'@type':'CommentAction','target':'#respond'}`),
+	one("unverified-ref", "publisher of the WebSite", `'@type':'WebSite','name':'Fen','publisher':{'@id':'~/b#org'}`),
 	two("unverified-ref", "not read in full", ld(bookByAnn), script(`{"@id": "#ann`)),
 	one("unverified-ref", "not read in full", bookByAnn),
 	one("unverified-ref", "", `'@type':'Book','about':{'@id':'https://example.org/sea'}`),
@@ -157,6 +175,7 @@ var triggers = []trigger{
 	articles("island", "group of 2", map[string]string{"a": cites("b"), "b": cites("c"), "c": "", "d": cites("e"), "e": ""}),
 	articles("dead-end", "“d”", map[string]string{"a": cites("b"), "b": cites("c"), "c": cites("a"), "d": cites("a")}),
 	articles("nothing-to-read", "“Ann”", map[string]string{"a": `,'author':{'@type':'Person','name':'Ann'}`, "b": "", "c": ""}),
+	articles("nothing-to-read", "", map[string]string{"a": `,'contentLocation':{'@type':'Country','name':'GB'}`, "b": "", "c": ""}),
 	articles("nothing-to-read", "no name", map[string]string{"a": `,'publisher':{'@type':'Organization','logo':'/l.png'}`, "b": "", "c": ""}),
 
 	edited("crawler-blocked", "ChatGPT-User and Claude-User", func(s *snapshot.Snapshot) {
@@ -166,6 +185,10 @@ var triggers = []trigger{
 		visiting(snapshot.Visit{Outcome: snapshot.Disallowed})(s)
 		s.Robots.Text = "User-agent: GPTBot\nUser-agent: Google-Extended\nDisallow: /\nUser-agent: *\nDisallow: /z"
 	}),
+	robotsFile("Line 2 of robots.txt closes "+origin+"/a to Googlebot and Applebot", "User-agent: Googlebot\nDisallow: /a"),
+	robotsFile("", "User-agent: Googlebot\nUser-agent: Applebot-Extended\nAllow: /\nUser-agent: *\nDisallow: /a\nUser-agent: "+otherCrawlers()+"\nAllow: /"),
+	robotsFile("/a to Googlebot (", "User-agent: Googlebot\nDisalow: /a"),
+	two("noindex", "/a says", robotsTag("robots", "noindex nofollow"), robotsTag("robots", "index max-image-preview: none")),
 	two("noindex", "/a says", robotsTag("googlebot", "follow, NONE"), robotsTag("GPTBot", "noindex")),
 	two("noindex", "", robotsTag("robots", "max-image-preview: none"), robotsTag("googlebot-news", "nofollow, noindex")),
 	two("nosnippet", "/a forbids", robotsTag("robots", "unavailable_after: Friday, 25-Jun-30 15:00:00 GMT, max-snippet: 0"), robotsTag("robots", "max-snippet:-1")),
@@ -178,10 +201,26 @@ var triggers = []trigger{
 	edited("sitemap-problem", "ends early", func(s *snapshot.Snapshot) { s.Sitemaps = []snapshot.Sitemap{{Problem: "it ends early"}} }),
 	edited("one-page", "one page", func(s *snapshot.Snapshot) { s.Kind, s.Notes = snapshot.Site, []string{"Only one page was read."} }),
 	edited("not-checked", "429", visiting(snapshot.Visit{Outcome: snapshot.Refused, Detail: "429"})),
+	edited("not-checked", "robots.txt answered 403", func(s *snapshot.Snapshot) { s.Robots.Status = 403 }),
 	edited("not-checked", "Microdata", func(s *snapshot.Snapshot) { s.Pages[0].Unread = "Its Microdata was not read." }),
 	{check: "only-in-wordlift", want: "“Shoals”", site: files{"/a": ld(bookByAnn)}, wordLift: `'@type':'Book','name':'Shoals'`},
 	{check: "not-in-wordlift", want: "“Tides”", site: files{"/a": ld(bookByAnn)}, wordLift: `'@type':'Book','name':'Shoals'`},
 	{check: "not-in-wordlift", site: files{"/a": ld(bookByAnn)}, wordLift: `'@type':'Book','name':'TIDES'`},
+}
+
+func robotsFile(want, text string) trigger {
+	return edited("crawler-blocked", want, func(s *snapshot.Snapshot) { s.Robots.Text = text })
+}
+
+// otherCrawlers names, in a group's head, all but Googlebot and the one that follows its rules.
+func otherCrawlers() string {
+	var tokens []string
+	for _, c := range crawlers {
+		if c.Token != "Googlebot" && c.Token != "Applebot" {
+			tokens = append(tokens, c.Token)
+		}
+	}
+	return strings.Join(tokens, "\nUser-agent: ")
 }
 
 func addRenderedBlock(s *snapshot.Snapshot) {

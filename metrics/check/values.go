@@ -1,6 +1,8 @@
 package check
 
 import (
+	"cmp"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -24,7 +26,7 @@ var valueChecks = []Check{{
 }, {
 	ID: "malformed-value", Category: ofValidity, Severity: Warning,
 	Pass: "Dates, numbers and codes are well formed", Fail: "A value is malformed",
-	When:    "A date, time or duration is not ISO 8601; a price or count is no plain number; a rating has a decimal comma or is off its scale; a currency is no three-letter code; opening hours are free text; a status such as `availability` is none of its listed values; an address lacks its scheme; or a template left a placeholder such as `{{title}}` or `undefined`.",
+	When:    "A date, time or duration is not ISO 8601; a price or count is no plain number; a rating has a decimal comma, is off its scale or rests on no ratings; a currency is no three-letter code; opening hours are free text; a status such as `availability` is none of its listed values; an address lacks its scheme; or a template left a placeholder such as `{{title}}`, `%title%` or `undefined`.",
 	Why:     "A consumer cannot compare, convert or filter by such a value, and may drop it.",
 	Advice:  "Write the value in the form that the message gives, and keep the wording for readers in the visible page.",
 	applies: hasStatements, statement: findMalformedValue,
@@ -82,7 +84,7 @@ func matching(pattern string) func(string) bool {
 const clock = `([01]\d|2[0-4])(:?[0-5]\d(:?[0-6]\d([.,]\d+)?)?)?(Z|[+-]\d\d(:?\d\d)?)?`
 
 var (
-	isCalendarDate = matching(`^[+-]?\d{4}(-?(0[1-9]|1[0-2])(-?(0[1-9]|[12]\d|3[01])([T ]` + clock + `|Z|[+-]\d\d:\d\d)?)?|-?W\d\d(-?\d)?|-\d{3})?$`)
+	isCalendarDate = matching(`^[+-]?\d{4}(-?(0[1-9]|1[0-2])(-?(0[1-9]|[12]\d|3[01])([T ]` + clock + `|Z|[+-]\d\d:\d\d)?)?|-?W\d\d(-?\d)?|-\d{3})?$|^--\d\d-\d\d$`)
 
 	dateFormat     = &format{"an ISO 8601 date, such as 2026-03-09 or 2026-03-09T18:30:00+01:00", isDate}
 	timeFormat     = &format{"an ISO 8601 time, such as 18:30", matching(`^(T?` + clock + `|\d:\d\d(:\d\d)?)$`)}
@@ -90,7 +92,7 @@ var (
 	numberFormat   = &format{"a plain number, such as 1250.50, with no symbol or comma", isNumber}
 	ratingFormat   = &format{"a rating such as 4.5, 9/10, 90% or B", matching(`^(\pL.*|-?\d*\.?\d+\s*(%|/\s*\d+(\.\d+)?)?)$`)}
 	currencyFormat = &format{"a currency code, such as EUR", matching(`^[A-Za-z]{3,4}$`)}
-	hoursFormat    = &format{"in schema.org's notation, such as Mo-Fr 09:00-17:00", matching(`(?i)\b((Mo|Tu|We|Th|Fr|Sa|Su)\b|Mon|Tue|Wed|Thu|Fri|Sat|Sun)|^[\d\s:,/-]+$`)}
+	hoursFormat    = &format{"in schema.org's notation, such as Mo-Fr 09:00-17:00", matching(`(?i)\b((Mo|Tu|We|Th|Fr|Sa|Su|PH)\b|Mon|Tue|Wed|Thu|Fri|Sat|Sun)|^[\d\s:,/-]+$`)}
 )
 
 func formatOf(p *property) *format {
@@ -157,6 +159,8 @@ func findMalformedValue(p *pass, s *statement) {
 	complaint := complaintAbout(s, text)
 	if written := p.withoutScheme(s); written != "" {
 		text, complaint = written, "lacks its https:// and so is read as a path on this site"
+	} else if written := p.withoutOrigin(s); written != "" {
+		text, complaint = written, "has a template's placeholder in place of the site's address"
 	} else if complaint != "" {
 		text = jsonld.DisplayTerm(s.value)
 	}
@@ -184,12 +188,15 @@ func complaintAbout(s *statement, text string) string {
 	return ""
 }
 
+// isPluginVariable matches a variable of WordPress's SEO plug-ins.
+var isPluginVariable = matching(`^(%[a-z_]+%|%%[a-z_]+%%)$`)
+
 // isPlaceholder knows whole values only: an article about templates may quote one.
 func isPlaceholder(text, property string) bool {
 	if text == "undefined" || text == "null" {
 		return property != "name" && property != "headline" && property != "keywords" && property != "termCode"
 	}
-	return text == "[object Object]" || strings.HasPrefix(text, "Liquid error") ||
+	return text == "[object Object]" || strings.HasPrefix(text, "Liquid error") || text[0] == '%' && isPluginVariable(text) ||
 		strings.HasPrefix(text, "{{") && strings.Index(text, "}}") == len(text)-2
 }
 
@@ -206,14 +213,36 @@ func (p *pass) withoutScheme(s *statement) string {
 	return ""
 }
 
-func offScale(rating *item, text string) string {
-	value, err := strconv.ParseFloat(text, 64)
-	given := rating.text("bestRating")
-	if given == "" {
-		given = "5"
+// withoutOrigin returns an address as it was written, if a script made it from
+// a variable that was not set.
+func (p *pass) withoutOrigin(s *statement) string {
+	_, path, found := strings.Cut(s.value.Value, "/undefined/")
+	if !found || s.value.Kind != rdf.IRI {
+		return ""
 	}
-	if best, bestErr := strconv.ParseFloat(given, 64); err == nil && bestErr == nil && value > best {
+	written := "undefined/" + path
+	if !strings.Contains(p.Dataset.Documents[s.at.Document].Page.Blocks[s.at.Block].Text, `"`+written+`"`) {
+		return ""
+	}
+	return written
+}
+
+func offScale(rating *item, text string) string {
+	// What is no number gives NaN, which is neither above nor below anything.
+	number := func(text string) float64 {
+		if value, err := strconv.ParseFloat(text, 64); err == nil {
+			return value
+		}
+		return math.NaN()
+	}
+	switch value := number(text); {
+	case value > number(cmp.Or(rating.text("bestRating"), "5")):
 		return "is above the top of its scale (bestRating, by default 5)"
+	case !rating.types.isA("AggregateRating"):
+	case number(rating.text("ratingCount", "reviewCount")) == 0:
+		return "rests on a count of 0, so there is no rating to show yet"
+	case value < number(cmp.Or(rating.text("worstRating"), "1")):
+		return "is below the bottom of its scale (worstRating, by default 1)"
 	}
 	return ""
 }
