@@ -7,6 +7,7 @@ import (
 
 	"kgaudit/jsonld"
 	"kgaudit/jsonld/rdf"
+	"kgaudit/jsonld/sparql"
 	"kgaudit/jsonld/vocab"
 )
 
@@ -15,18 +16,11 @@ const (
 	rdfType = rdf.RDF + "type"
 )
 
-// prefixes are those that a query may use undeclared, so that any name which a
-// view returns can be pasted into one.
-var prefixes = [][2]string{
-	{"schema:", rdf.Schema}, {"rdf:", rdf.RDF}, {"rdfs:", rdf.RDFS}, {"xsd:", rdf.XSD}, {"sh:", shacl},
-	{"owl:", "http://www.w3.org/2002/07/owl#"}, {"prov:", "http://www.w3.org/ns/prov#"}, {"foaf:", "http://xmlns.com/foaf/0.1/"},
-	{"skos:", "http://www.w3.org/2004/02/skos/core#"}, {"dcterms:", "http://purl.org/dc/terms/"},
-}
-
-// Short spells the well-known namespaces of an IRI, or of a path of them, as prefixes.
+// Short spells the well-known namespaces of an IRI, or of a path of them, as the prefixes
+// that a query may use undeclared, so that any name which a view returns can be pasted into one.
 func Short(iri string) string {
-	for _, p := range prefixes {
-		iri = strings.ReplaceAll(iri, p[1], p[0])
+	for _, p := range sparql.Predeclared {
+		iri = strings.ReplaceAll(iri, p[1], p[0]+":")
 	}
 	return iri
 }
@@ -37,8 +31,8 @@ func ParseNode(name string) rdf.Term {
 	if label, isBlank := strings.CutPrefix(name, "_:"); isBlank {
 		return rdf.Term{Kind: rdf.Blank, Value: label}
 	}
-	for _, p := range prefixes {
-		if local, ok := strings.CutPrefix(name, p[0]); ok {
+	for _, p := range sparql.Predeclared {
+		if local, ok := strings.CutPrefix(name, p[0]+":"); ok {
 			return rdf.NewIRI(p[1] + local)
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"kgaudit/explore/ask"
 	"kgaudit/explore/judge"
 	"kgaudit/jsonld"
+	"kgaudit/jsonld/sparql"
 	"kgaudit/jsonld/store/storetest"
 )
 
@@ -163,8 +164,8 @@ func TestMistakesAreNamed(t *testing.T) {
 
 func TestShortNamesWorkInQueries(t *testing.T) {
 	v := shop(t)
-	for _, p := range prefixes {
-		same(t, call[Table](t, v, "query", fmt.Sprintf(`{"sparql": "ASK { FILTER(%sx = <%sx>) }"}`, p[0], p[1])).Rows, "[map[answer:true]]")
+	for _, p := range sparql.Predeclared {
+		same(t, call[Table](t, v, "query", fmt.Sprintf(`{"sparql": "ASK { FILTER(%s:x = <%sx>) }"}`, p[0], p[1])).Rows, "[map[answer:true]]")
 	}
 }
 

@@ -10,7 +10,8 @@ import (
 	"kgaudit/jsonld/turtle/syntax"
 )
 
-var predeclared = [][2]string{
+// Predeclared holds each prefix that a query may use undeclared, and its namespace.
+var Predeclared = [][2]string{
 	{"schema", rdf.Schema}, {"rdf", rdf.RDF}, {"rdfs", rdf.RDFS}, {"xsd", rdf.XSD},
 	{"owl", "http://www.w3.org/2002/07/owl#"}, {"sh", "http://www.w3.org/ns/shacl#"},
 	{"skos", "http://www.w3.org/2004/02/skos/core#"}, {"dcterms", "http://purl.org/dc/terms/"},
@@ -30,7 +31,7 @@ type parser struct {
 }
 
 func (p *parser) parse() {
-	for _, known := range predeclared {
+	for _, known := range Predeclared {
 		p.Prefixes[known[0]] = known[1]
 	}
 	for declared := true; declared; {
