@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"sort"
+	"sync"
 
 	"kgaudit/jsonld/graph"
 )
@@ -33,11 +34,15 @@ func NewIndex(g *graph.Graph, cache *Cache) *Index {
 	}
 	x := &Index{cache: cache, graph: g}
 	types, names, terms := x.analyse()
-	x.sortNames(names)
-	x.Names = newField(len(g.Entities), terms, func(e graph.EntityID, add func(*Text, float32)) {
-		for _, name := range x.NameTexts(e) {
-			add(name, 1)
-		}
+	var byName sync.WaitGroup
+	defer byName.Wait()
+	byName.Go(func() {
+		x.sortNames(names)
+		x.Names = newField(len(g.Entities), terms, func(e graph.EntityID, add func(*Text, float32)) {
+			for _, name := range x.NameTexts(e) {
+				add(name, 1)
+			}
+		})
 	})
 	x.All = newField(len(g.Entities), terms, func(e graph.EntityID, add func(*Text, float32)) {
 		for _, name := range x.NameTexts(e) {

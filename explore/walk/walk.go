@@ -121,12 +121,12 @@ type Walker struct {
 
 // New returns a walker of the graph. The cache may be nil.
 func New(g *graph.Graph, cache *search.Cache) *Walker {
-	return &Walker{
-		graph:       g,
-		index:       search.NewIndex(g, cache),
-		outline:     newOutline(g),
-		communities: sync.OnceValue(func() *communities { return findCommunities(g) }),
-	}
+	w := &Walker{graph: g, communities: sync.OnceValue(func() *communities { return findCommunities(g) })}
+	var parts sync.WaitGroup
+	parts.Go(func() { w.outline = newOutline(g) })
+	w.index = search.NewIndex(g, cache)
+	parts.Wait()
+	return w
 }
 
 // Index returns the search index that the walker uses.

@@ -63,6 +63,9 @@ func (x *index) build(s *Store) {
 	x.starts = make([]uint32, s.terms.Len()+1)
 	spare := make([]rdf.Quad, len(x.quads))
 	for _, by := range slices.Backward(x.order[:]) {
+		if by == graph && !x.named {
+			continue
+		}
 		x.countStarts(by)
 		for i := range x.quads {
 			next := &x.starts[by.of(&x.quads[i])]

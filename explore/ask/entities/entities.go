@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"kgaudit/explore"
 	"kgaudit/jsonld/graph"
@@ -81,7 +82,7 @@ type builder struct {
 	routes    map[string]*route
 	lineages  map[string][]rdf.ID
 	// named holds the entities under each graph.NameKey.
-	named map[string][]graph.EntityID
+	named func() map[string][]graph.EntityID
 	// parts holds the current entity's value nodes by their paths.
 	parts map[*route]rdf.ID
 	owner graph.EntityID
@@ -98,6 +99,9 @@ func New(site *explore.Site) *View {
 		published: site.Dataset.Terms, terms: rdf.NewDictionaryFor(size / 3), quads: make([]rdf.Quad, 0, size),
 		routes: map[string]*route{}, lineages: map[string][]rdf.ID{}, parts: map[*route]rdf.ID{},
 	}
+	b.named = sync.OnceValue(func() map[string][]graph.EntityID { return byNameKey(g) })
+	// Most sites need it, and a second core has nothing else to do.
+	go b.named()
 	b.View = &View{first: rdf.ID(b.terms.Len()), graph: g}
 	b.number(site)
 	for e := range g.Entities {
@@ -195,7 +199,10 @@ func (b *builder) lineage(name string) []rdf.ID {
 
 func (b *builder) stateText(r *route, text string) {
 	if r.property != "keywords" {
-		b.state(r, b.value(r, text))
+		if r.lastValue == 0 || text != r.lastText {
+			r.lastText, r.lastValue = text, b.value(r, text)
+		}
+		b.state(r, r.lastValue)
 		return
 	}
 	for keyword := range strings.FieldsFuncSeq(text, func(c rune) bool { return c == ',' || c == '、' }) {
@@ -220,14 +227,25 @@ func (b *builder) value(r *route, text string) rdf.ID {
 	if r.takesNames {
 		key = graph.NameKey(text)
 	}
-	if r.spellings[key] == 0 {
+	id := r.spellings[key]
+	if id == 0 {
 		if e := b.bearer(r, key); e != graph.None {
-			r.spellings[key] = b.ID(e)
+			id = b.ID(e)
 		} else {
-			r.spellings[key] = b.text(text)
+			id = b.text(text)
 		}
+		r.spellings[key] = id
 	}
-	return r.spellings[key]
+	return id
+}
+
+func byNameKey(g *graph.Graph) map[string][]graph.EntityID {
+	named := make(map[string][]graph.EntityID, len(g.Entities))
+	for e := range g.Entities {
+		key := graph.NameKey(g.Entities[e].Name)
+		named[key] = append(named[key], graph.EntityID(e))
+	}
+	return named
 }
 
 // bearer returns the entity that a bare name stands for: the only one of that
@@ -236,15 +254,8 @@ func (b *builder) bearer(r *route, key string) graph.EntityID {
 	if !r.takesNames || key == "" {
 		return graph.None
 	}
-	if b.named == nil {
-		b.named = map[string][]graph.EntityID{}
-		for e := range b.graph.Entities {
-			name := graph.NameKey(b.graph.Entities[e].Name)
-			b.named[name] = append(b.named[name], graph.EntityID(e))
-		}
-	}
 	var linked, fitting []graph.EntityID
-	for _, e := range b.named[key] {
+	for _, e := range b.named()[key] {
 		if slices.ContainsFunc(b.graph.Edges(e), func(edge graph.Edge) bool {
 			link := &b.graph.Links[edge.Link]
 			return link.To == e && link.Path == r.path

@@ -61,6 +61,9 @@ type route struct {
 	kind           Kind
 	takesNames     bool
 	spellings      map[string]rdf.ID
+	// lastText and lastValue spare reading a value that page after page repeats.
+	lastText  string
+	lastValue rdf.ID
 	// orders holds the orders of day and month that some date on the path must have.
 	orders Order
 }

@@ -233,7 +233,7 @@ func (r *reading) valueAt(i int, plain chunk, covered []role) (chunk, bool) {
 	introduced := r.is(r.previous(len(r.chunks), filler), about, by)
 	for end := min(i+maxValueTokens, len(r.tokens)); end >= plain.to; end-- {
 		key := r.keyOf(i, end)
-		c := chunk{meaning: meaning{role: value}, from: i, to: end, held: r.class.values[key], named: r.names()[key]}
+		c := chunk{meaning: meaning{role: value}, from: i, to: end, held: r.class.values.find(key), named: r.names().find(key)}
 		if len(c.held) == 0 && len(c.named) == 0 {
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"kgaudit/crawl/parallel"
 	"kgaudit/explore/ask/entities"
 	"kgaudit/jsonld/graph"
 	"kgaudit/jsonld/rdf"
@@ -22,8 +23,10 @@ type class struct {
 	// nouns gives the columns that a phrase names, nearest first.
 	nouns map[string][]*column
 	// values gives the places where a phrase is a value.
-	values map[string][]holding
-	once   sync.Once
+	values phrasebook[holding]
+	// terms holds the view's terms, and the states that nothing is in.
+	terms *rdf.Dictionary
+	once  sync.Once
 }
 
 // A column is one property of a class, which may lie across a value or a link.
@@ -33,7 +36,8 @@ type column struct {
 	// routes holds the ways to the values, as lists of properties.
 	routes [][]string
 	kind   entities.Kind
-	values map[rdf.ID]bool
+	// values holds its distinct values, in order.
+	values []rdf.ID
 	// distance grows with each step, and more across a link.
 	distance int
 	// several is set if some thing has two values, and nested if some value is a node without a name.
@@ -48,7 +52,7 @@ type column struct {
 // A holding is a value in a column.
 type holding struct {
 	column *column
-	term   rdf.Term
+	id     rdf.ID
 }
 
 // families gathers the paths on which sites state one and the same thing.
@@ -111,9 +115,14 @@ func (c *Counter) class(name string) *class {
 	}
 	cl := stored.(*class)
 	cl.once.Do(func() {
-		cl.columns, cl.nouns, cl.values = map[string]*column{}, map[string][]*column{}, map[string][]holding{}
+		cl.columns, cl.nouns, cl.terms = map[string]*column{}, map[string][]*column{}, c.view.Scratch()
 		s := survey{Counter: c, class: cl, root: &trail{}, crossed: map[crossing]bool{}}
 		s.readMembers()
+		columns := slices.Collect(maps.Values(cl.columns))
+		parallel.For(len(columns), func(i int) {
+			slices.Sort(columns[i].values)
+			columns[i].values = slices.Compact(columns[i].values)
+		})
 		s.nameColumns()
 	})
 	return cl
@@ -128,6 +137,8 @@ func (c *Counter) instances(name string) []rdf.Quad {
 }
 
 func (s *survey) readMembers() {
+	// The index by subject is built while that by type is.
+	go s.view.Match(s.view.ID(0), 0, 0)
 	for _, member := range s.instances(s.name) {
 		s.members++
 		s.owner = member.Subject
@@ -177,7 +188,7 @@ func (s *survey) follow(at *trail, predicate rdf.ID, across bool) *trail {
 		return step
 	}
 	if s.columns[name] == nil {
-		s.columns[name] = &column{name: name, kind: entities.KindOf(property), values: map[rdf.ID]bool{}, distance: strings.Count(name, "."), shortestDate: dayLength}
+		s.columns[name] = &column{name: name, kind: entities.KindOf(property), distance: strings.Count(name, "."), shortestDate: dayLength}
 		if strings.Contains(name, ":") {
 			s.columns[name].distance = len(step.properties) - 1
 		}
@@ -199,47 +210,56 @@ func (s *survey) record(col *column, id rdf.ID) {
 	} else {
 		col.owners, col.lastOwner = col.owners+1, s.owner
 	}
-	if col.values[id] {
-		return
-	}
-	col.values[id] = true
-	term := s.view.Term(id)
-	switch e := s.view.Entity(id); {
-	case term.Datatype == entities.Unreadable:
-		col.shortestDate = 0
-	case col.kind == entities.Date:
-		col.shortestDate = min(col.shortestDate, len(term.Value))
-	case col.kind != entities.Text || col.name == entities.OwnType || col.name == "name" || col.name == "description":
-	case col.name == entities.Type:
-		// "Product pages" and "articles that are blog posts" name a type as a value.
-		if s.name != "Thing" {
-			s.hold(words(vocab.Short(term.Value)), col, term)
-		}
-	case e != graph.None:
-		s.hold(s.site.Graph.Entities[e].Name, col, term)
-		for _, alias := range s.site.Graph.Entities[e].Aliases {
-			s.hold(alias, col, term)
-		}
-	case vocab.EnumerationOf(term.Value) != "":
-		s.hold(vocab.Words(term.Value), col, term)
-		fallthrough
-	case !strings.Contains(term.Value, "://"):
-		s.hold(term.Value, col, term)
+	if n := len(col.values); n == 0 || col.values[n-1] != id {
+		col.values = append(col.values, id)
 	}
 }
 
-func (s *survey) hold(text string, col *column, term rdf.Term) {
-	if len(text) > maxValueBytes {
-		return
+// nameValues lets each value of a column be asked for by its words.
+func (s *survey) nameValues(col *column) {
+	for _, id := range col.values {
+		hold := func(text string) {
+			if len(text) <= maxValueBytes {
+				s.values.add(text, holding{col, id})
+			}
+		}
+		term := s.view.Term(id)
+		switch e := s.view.Entity(id); {
+		case term.Datatype == entities.Unreadable:
+			col.shortestDate = 0
+		case col.kind == entities.Date:
+			col.shortestDate = min(col.shortestDate, len(term.Value))
+		case col.kind != entities.Text || col.name == entities.OwnType || col.name == "name" || col.name == "description":
+		case col.name == entities.Type:
+			// "Product pages" and "articles that are blog posts" name a type as a value.
+			if s.name != "Thing" {
+				hold(words(vocab.Short(term.Value)))
+			}
+		case e != graph.None:
+			hold(s.site.Graph.Entities[e].Name)
+			for _, alias := range s.site.Graph.Entities[e].Aliases {
+				hold(alias)
+			}
+		case vocab.EnumerationOf(term.Value) != "":
+			hold(vocab.Words(term.Value))
+			fallthrough
+		case !strings.Contains(term.Value, "://"):
+			hold(term.Value)
+		}
 	}
-	key := strings.TrimPrefix(keyOf(text), "the ")
-	// A question cannot tell so many namesakes apart, and looking through them would take quadratic time.
-	if held := s.values[key]; len(held) > 100 || !slices.Contains(held, holding{col, term}) {
-		s.values[key] = append(held, holding{col, term})
+	for _, state := range states {
+		if col.name != state.column || col.empty() {
+			continue
+		}
+		for phrase := range strings.SplitSeq(state.phrases, ",") {
+			for member := range strings.FieldsSeq(state.members) {
+				s.values.add(phrase, holding{col, s.terms.Intern(rdf.NewString(member))})
+			}
+		}
 	}
 }
 
-// nameColumns lets each column be asked for by its property's words.
+// nameColumns lets each column be asked for by its property's words and by its values, the nearest first.
 func (s *survey) nameColumns() {
 	nearestFirst := func(a, b *column) int {
 		return cmp.Or(cmp.Compare(a.distance, b.distance), cmp.Compare(a.name, b.name))
@@ -260,23 +280,12 @@ func (s *survey) nameColumns() {
 		}
 	}
 	for _, col := range slices.SortedFunc(maps.Values(s.columns), nearestFirst) {
+		s.nameValues(col)
 		if route := col.routes[0]; col.name != entities.Type {
 			if add(route[len(route)-1], col); !strings.Contains(col.name, ".") {
 				add(col.name, col)
 			}
 		}
-	}
-	for _, state := range states {
-		if col := s.columns[state.column]; col != nil && !col.empty() {
-			for phrase := range strings.SplitSeq(state.phrases, ",") {
-				for member := range strings.FieldsSeq(state.members) {
-					s.hold(phrase, col, rdf.NewString(member))
-				}
-			}
-		}
-	}
-	for _, held := range s.values {
-		slices.SortStableFunc(held, func(a, b holding) int { return nearestFirst(a.column, b.column) })
 	}
 }
 

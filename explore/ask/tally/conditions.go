@@ -94,7 +94,7 @@ func (r *reading) readValue(i int) {
 	}
 	for _, h := range c.held {
 		if h.column == col {
-			cond.terms = append(cond.terms, h.term)
+			cond.terms = append(cond.terms, r.class.terms.Term(h.id))
 		}
 	}
 	// "Adams" is not "Adam" where the site has both.
@@ -109,7 +109,7 @@ func (r *reading) readValue(i int) {
 		}
 	}
 	if len(cond.terms) == 0 && col != nil {
-		cond.terms = []rdf.Term{c.held[0].term}
+		cond.terms = []rdf.Term{r.class.terms.Term(c.held[0].id)}
 	}
 	if len(cond.terms) == 0 {
 		return
@@ -281,7 +281,7 @@ func (r *reading) readPresence() {
 }
 
 func (r *reading) isBoolean(col *column) bool {
-	for id := range col.values {
+	for _, id := range col.values {
 		if !slices.Contains([]string{"true", "false", "yes", "no"}, strings.ToLower(r.view.Term(id).Value)) {
 			return false
 		}

@@ -342,7 +342,7 @@ func (r *reading) linkTo(typeName string) *column {
 		if typeName == "" {
 			return col.kind == entities.Text && entities.TakesNames(col.routes[0][len(col.routes[0])-1])
 		}
-		for id := range col.values {
+		for _, id := range col.values {
 			if e := r.view.Entity(id); e != graph.None && r.isA(e, typeName) {
 				return true
 			}

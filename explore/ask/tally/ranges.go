@@ -176,7 +176,7 @@ func (r *reading) checkAmounts(col *column, first, last int) {
 		return
 	}
 	var stated, asked []string
-	for id := range codes.values {
+	for _, id := range codes.values {
 		stated = append(stated, r.view.Term(id).Value)
 	}
 	slices.Sort(stated)

@@ -27,7 +27,7 @@ type Counter struct {
 	viewOnce sync.Once
 	classes  sync.Map // a type's name to its *class
 	// names gives the entities under the key of each name and alias.
-	names func() map[string][]graph.EntityID
+	names func() *phrasebook[graph.EntityID]
 	// types holds each type that some entity has, with its ancestors, and
 	// ownTypes gives those from outside schema.org by the key of their words.
 	types    map[string]bool
@@ -92,15 +92,13 @@ func New(site *explore.Site) *Counter {
 			note(name)
 		}
 	}
-	c.names = sync.OnceValue(func() map[string][]graph.EntityID {
-		names := make(map[string][]graph.EntityID, len(site.Graph.Entities))
+	c.names = sync.OnceValue(func() *phrasebook[graph.EntityID] {
+		names := &phrasebook[graph.EntityID]{}
 		for e := range site.Graph.Entities {
 			entity := &site.Graph.Entities[e]
-			for _, name := range append([]string{entity.Name}, entity.Aliases...) {
-				key := strings.TrimPrefix(keyOf(name), "the ")
-				if known := names[key]; len(known) == 0 || known[len(known)-1] != graph.EntityID(e) {
-					names[key] = append(known, graph.EntityID(e))
-				}
+			names.add(entity.Name, graph.EntityID(e))
+			for _, alias := range entity.Aliases {
+				names.add(alias, graph.EntityID(e))
 			}
 		}
 		return names
@@ -211,7 +209,7 @@ func (c *Counter) Mentions(text string) (mentions [][]graph.EntityID) {
 	s := tokenise(text)
 	for i := 0; i < len(s.tokens); i++ {
 		if end := c.nameEnd(&s, i); end > i {
-			mentions, i = append(mentions, c.names()[s.keyOf(i, end)]), end-1
+			mentions, i = append(mentions, c.names().find(s.keyOf(i, end))), end-1
 		}
 	}
 	return mentions
@@ -221,7 +219,7 @@ func (c *Counter) Mentions(text string) (mentions [][]graph.EntityID) {
 // alone are no name, unless they are quoted.
 func (c *Counter) nameEnd(s *sentence, i int) int {
 	for end := min(i+2*maxValueTokens, len(s.tokens)); end > i; end-- {
-		if len(c.names()[s.keyOf(i, end)]) == 0 {
+		if len(c.names().find(s.keyOf(i, end))) == 0 {
 			continue
 		}
 		for j := i; j < end; j++ {
