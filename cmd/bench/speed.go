@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -26,34 +25,30 @@ func speedCommand() *cobra.Command {
 	runs := command.Flags().Int("runs", 5, "take the median of `N` runs")
 	others := command.Flags().StringArray("peer", nil, "also time `NAME=COMMAND`, in which {} stands for the start URL")
 	command.RunE = func(*cobra.Command, []string) error {
-		work, err := os.MkdirTemp("", "kgaudit-bench")
-		if err != nil {
-			return err
-		}
-		defer os.RemoveAll(work)
-		peers, err := testData("peers")
-		if err != nil {
-			return err
-		}
-		if err := build(peers, work, "./..."); err != nil {
-			return err
-		}
-		if err := build(".", work, "./cmd/kgaudit"); err != nil {
-			return err
-		}
-		sites, err := speedSites(work)
-		if err != nil {
-			return err
-		}
-		fmt.Println("| Site | Program | Wall s | CPU s | Peak MiB | Times kgaudit's wall | Did |\n|---|---|--:|--:|--:|--:|---|")
-		for _, site := range sites {
-			if err := race(site, work, *others, *runs); err != nil {
-				return err
-			}
-		}
-		return nil
+		return withProgram(func(program string) error { return raceAll(filepath.Dir(program), *others, *runs) })
 	}
 	return command
+}
+
+func raceAll(work string, others []string, runs int) error {
+	peers, err := testData("peers")
+	if err != nil {
+		return err
+	}
+	if err := build(peers, work, "./..."); err != nil {
+		return err
+	}
+	sites, err := speedSites(work)
+	if err != nil {
+		return err
+	}
+	fmt.Println("| Site | Program | Wall s | CPU s | Peak MiB | Times kgaudit's wall | Did |\n|---|---|--:|--:|--:|--:|---|")
+	for _, site := range sites {
+		if err := race(site, work, others, runs); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 type speedSite struct{ name, origin, root string }
@@ -77,12 +72,6 @@ func speedSites(work string) ([]speedSite, error) {
 	}
 	shop := speedSite{"generated shop", sitegen.Origin, filepath.Join(work, "shop")}
 	return append(sites, shop), sitegen.Site{Shape: sitegen.Shop, Pages: generatedPages}.Write(shop.root)
-}
-
-func build(module, into, packages string) error {
-	command := exec.Command("go", "build", "-o", into+string(filepath.Separator), packages)
-	command.Dir, command.Stderr = module, os.Stderr
-	return command.Run()
 }
 
 // race runs the programs in turn, so that a busy moment costs them all alike.
@@ -118,7 +107,7 @@ func race(site speedSite, work string, others []string, runs int) error {
 			return err
 		}
 		for i, command := range commands {
-			t, err := timed(output(i), command...)
+			t, err := timed(output(i), command)
 			if err != nil {
 				return err
 			}
@@ -141,35 +130,6 @@ func race(site speedSite, work string, others []string, runs int) error {
 		fmt.Printf("| %s | %s | %s | %.1f | %s |\n", site.name, name, t, t.wall.Seconds()/medianTiming(timings[0]).wall.Seconds(), did)
 	}
 	return nil
-}
-
-// A timing is one run of a whole process.
-type timing struct {
-	wall, cpu time.Duration
-	peakMiB   int64
-}
-
-func (t timing) String() string {
-	return fmt.Sprintf("%.2f | %.2f | %d", t.wall.Seconds(), t.cpu.Seconds(), t.peakMiB)
-}
-
-// timed runs a command, with its output in a file. Linux counts the memory that
-// this process has when it starts another as that one's too, so it is kept small.
-func timed(output string, words ...string) (timing, error) {
-	stdout, err := os.Create(output)
-	if err != nil {
-		return timing{}, err
-	}
-	defer stdout.Close()
-	var stderr bytes.Buffer
-	command := exec.Command(words[0], words[1:]...)
-	command.Stdout, command.Stderr = stdout, &stderr
-	start := time.Now()
-	if err := command.Run(); err != nil {
-		return timing{}, fmt.Errorf("%s: %w\n%s", strings.Join(words, " "), err, stderr.Bytes())
-	}
-	wall, state := time.Since(start), command.ProcessState
-	return timing{wall, state.UserTime() + state.SystemTime(), peakMiB(state)}, nil
 }
 
 func lastLine(path string) (string, error) {

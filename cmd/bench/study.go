@@ -53,23 +53,18 @@ func studyCommand() *cobra.Command {
 	command.Flags().StringVar(&run.nli, "nli", "facebook/bart-large-mnli", "the NLI model's `NAME` or folder")
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		run.model = args
-		return run.run()
+		if run.program != "" {
+			return run.run()
+		}
+		return withProgram(func(program string) error {
+			run.program = program
+			return run.run()
+		})
 	}
 	return command
 }
 
 func (r *studyRun) run() error {
-	if r.program == "" {
-		work, err := os.MkdirTemp("", "kgaudit-bench")
-		if err != nil {
-			return err
-		}
-		defer os.RemoveAll(work)
-		if err := build(".", work, "./cmd/kgaudit"); err != nil {
-			return err
-		}
-		r.program = filepath.Join(work, "kgaudit")
-	}
 	archive, err := testData("sites/curtismethod.tar.zst")
 	if err != nil {
 		return err

@@ -11,7 +11,7 @@ const publisher = `{"@type":"Organization","@id":"` + Origin + `/#owner","name":
 
 func (s Site) writePage(out *strings.Builder, page int) {
 	random := rand.New(rand.NewPCG(uint64(page), 1))
-	name, summary := title(page), sentence(random, 18)
+	name, summary := Title(page), sentence(random, 18)
 	related := []int{random.IntN(s.Pages), random.IntN(s.Pages), random.IntN(s.Pages)}
 	if s.Shape == Chain {
 		related = []int{(page + 1) % s.Pages}
@@ -27,13 +27,13 @@ func (s Site) writePage(out *strings.Builder, page int) {
 	fmt.Fprintf(out, `,{"@type":"BreadcrumbList","itemListElement":[{"@type":"ListItem","position":1,"name":"Home","item":"%s/"},`+
 		`{"@type":"ListItem","position":2,"name":"%s"}]}]}</script></head><body><header><nav><ul>`, Origin, name)
 	for item := range min(30, s.Pages) {
-		fmt.Fprintf(out, `<li class="menu-item"><a href="%s">%s</a></li>`, s.path(item), title(item))
+		fmt.Fprintf(out, `<li class="menu-item"><a href="%s">%s</a></li>`, s.path(item), Title(item))
 	}
 	fmt.Fprintf(out, `</ul></nav></header><main><article><h1>%s</h1><p>%s</p>`, name, summary)
 	for paragraph := range 5 {
 		fmt.Fprintf(out, "<p>%s %s", sentence(random, 16), sentence(random, 12))
 		if paragraph < len(related) {
-			fmt.Fprintf(out, ` Compare <a href="%s">%s</a> as well.`, s.path(related[paragraph]), title(related[paragraph]))
+			fmt.Fprintf(out, ` Compare <a href="%s">%s</a> as well.`, s.path(related[paragraph]), Title(related[paragraph]))
 		}
 		out.WriteString("</p>")
 	}
@@ -46,7 +46,7 @@ func (s Site) writePage(out *strings.Builder, page int) {
 }
 
 func (s Site) writeSubject(out *strings.Builder, random *rand.Rand, page int, summary string, related []int) {
-	address, name := Origin+s.path(page), title(page)
+	address, name := Origin+s.path(page), Title(page)
 	date := fmt.Sprintf("%d-%02d-%02d", 2020+random.IntN(7), 1+random.IntN(12), 1+random.IntN(28))
 	writer := random.IntN(1 + s.Pages/50)
 	switch s.Shape {
@@ -54,7 +54,7 @@ func (s Site) writeSubject(out *strings.Builder, random *rand.Rand, page int, su
 		fmt.Fprintf(out, `{"@type":"ProductGroup","@id":"%s#group","url":"%[1]s","name":"%s","description":"%s","productGroupID":"G%d",`+
 			`"brand":{"@type":"Brand","name":"%s Goods"},"aggregateRating":{"@type":"AggregateRating","ratingValue":%.1f,"reviewCount":%d},`+
 			`"review":{"@type":"Review","author":{"@type":"Person","name":"Buyer %d"},"reviewBody":"%s","reviewRating":{"@type":"Rating","ratingValue":4}},"hasVariant":[`,
-			address, name, summary, page, title(writer), 3+2*random.Float64(), 1+random.IntN(90), page, sentence(random, 12))
+			address, name, summary, page, Title(writer), 3+2*random.Float64(), 1+random.IntN(90), page, sentence(random, 12))
 		for variant, size := range []string{"small", "medium", "large"} {
 			fmt.Fprintf(out, `%s{"@type":"Product","@id":"%s#%s","name":"%s, %[3]s","sku":"G%[5]d-%[6]d","image":"%[2]s.jpg","offers":{"@type":"Offer",`+
 				`"price":"%[7]d.99","priceCurrency":"EUR","availability":"https://schema.org/InStock","seller":{"@id":"%[8]s/#owner"}}}`,

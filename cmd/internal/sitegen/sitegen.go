@@ -123,4 +123,5 @@ func sentence(random *rand.Rand, length int) string {
 
 func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 
-func title(n int) string { return capitalised(word(n*7%4001)) + " " + capitalised(word(n)) }
+// Title is the heading of the nth page.
+func Title(n int) string { return capitalised(word(n*7%4001)) + " " + capitalised(word(n)) }
