@@ -219,7 +219,12 @@ func pairsOf(row study.Row) []nliPair {
 	if names := question.Quoted(row.Question); len(names) > 0 && !strings.Contains(strings.ToLower(hypothesis), strings.ToLower(names[0])) {
 		hypothesis = "As for " + names[0] + ": " + hypothesis
 	}
-	return []nliPair{{strings.Join(judge.Texts(row.Evidence), "\n"), hypothesis}}
+	premise := judge.Texts(row.Evidence)
+	// What the question states before it asks is given too.
+	if end := strings.LastIndex(row.Question, "”. "); end >= 0 {
+		premise = append(premise, row.Question[:end]+"”.")
+	}
+	return []nliPair{{strings.Join(premise, "\n"), hypothesis}}
 }
 
 // entail says of each pair whether the NLI model finds entailment more likely than not.

@@ -57,7 +57,7 @@ func Examine(question string, evidence []string, answer string) Findings {
 	var findings Findings
 	for _, c := range splitClaims(question, answer) {
 		facts, names, misplaced := topic.follow(c)
-		fault := cmp.Or(k.unknownName(c.statement), k.unknownFigure(c, topic.question), misplaced,
+		fault := cmp.Or(k.unknownName(c.statement), k.unknownFigure(c, topic.question), k.miscounted(c), misplaced,
 			wrongHours(c, facts), k.wrongFlag(c, facts), unquoted(c, facts), reversed(c, facts, names))
 		if len(k.facts) == 0 {
 			fault = "there is no evidence"
@@ -154,6 +154,39 @@ func (k *knowledge) unknownFigure(c claim, question statement) string {
 		}
 	}
 	return ""
+}
+
+// miscounted finds a number that the evidence gives only as the count of something else, while it counts the claim's thing too.
+func (k *knowledge) miscounted(c claim) string {
+	for _, f := range c.figures {
+		thing, count, elsewhere := c.counted(f), "", false
+		if thing == "" || c.figurative(f) {
+			continue
+		}
+		borne := slices.ContainsFunc(k.facts, func(known *fact) bool {
+			return slices.ContainsFunc(known.figures, func(given figure) bool {
+				counted := known.counted(given)
+				if counted == thing {
+					count = given.text
+				}
+				elsewhere = elsewhere || f.agrees(given)
+				return f.agrees(given) && (counted == thing || counted == "")
+			})
+		})
+		if !borne && elsewhere && count != "" {
+			return fmt.Sprintf("the evidence counts %s, not %s", count, f.text)
+		}
+	}
+	return ""
+}
+
+// counted returns the term of the word that directly follows a plain number, or "".
+func (s *statement) counted(f figure) string {
+	at := slices.IndexFunc(s.words, func(w word) bool { return w.at == f.at+1 && !w.name })
+	if at < 0 || f.kind != amount || f.unit != (unit{}) {
+		return ""
+	}
+	return s.words[at].term
 }
 
 // figurative reports whether a number is a turn of speech: "one of them", "seven days a week".

@@ -210,3 +210,29 @@ func BenchmarkCheck(b *testing.B) {
 		Check("How much does the Oak Stool cost?", shop, "The Oak Stool costs 40. It is made by Elm Joinery.")
 	}
 }
+
+func TestWhatTheQuestionSaysIsNotHeldAgainstTheAnswer(t *testing.T) {
+	evidence := []string{
+		"Oak Stool: price 40; brand Elm Joinery",
+		"Beeswax Polish: price 6; description A soft wax that feeds dry timber and hides small scratches.",
+		"Pine Stool: price 55; description A light seat.",
+	}
+	expect(t, "“Oak Stool” refers to something described as “A soft wax that feeds dry timber and hides…”. What is it?", evidence, map[string]string{
+		"Oak Stool refers to Beeswax Polish [2].": "",
+		"Oak Stool refers to Pine Stool [3].":     "does not link",
+		"The Oak Stool costs 6.":                  "for Beeswax Polish",
+	})
+	expect(t, "What does “Oak Stool” refer to?", evidence, map[string]string{"Oak Stool refers to Beeswax Polish [2].": "does not link"})
+	expect(t, "Starting from “Oak Stool”, follow “brand”. Where does that lead?", evidence, map[string]string{
+		"Starting from Oak Stool, the brand is Elm Joinery.": "",
+		"Starting from Oak Stool, the brand is Pine Stool.":  "does not link",
+	})
+}
+
+func TestACountBelongsToWhatItCounts(t *testing.T) {
+	expect(t, "How many products are there?", []string{"The site has 8 products and 3 articles."}, map[string]string{
+		"There are 8 products.":                "",
+		"There are 3 articles and 8 products.": "",
+		"There are 3 products.":                "counts 8, not 3",
+	})
+}

@@ -132,7 +132,7 @@ func (t *topic) unfounded(part clause, subject string, reached map[*entity]bool)
 			founded++
 		}
 	}
-	if founded == 0 {
+	if founded == 0 && !part.frames() {
 		unknown = append(unknown, fromQuestion...)
 	}
 	if len(unknown) > founded {

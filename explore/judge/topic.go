@@ -3,8 +3,10 @@ package judge
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"kgaudit/explore/search"
 )
@@ -59,13 +61,34 @@ type topic struct {
 	asked    map[string]bool
 	// subjects are those that the question names, and current those that the last clause was about.
 	subjects, current []*entity
+	// described are those whose text the question quotes. It is the question that ties them to its subjects.
+	described []*entity
 }
 
 func (k *knowledge) newTopic(question string) *topic {
 	t := &topic{k: k, question: read(question), asked: english().termSet(question)}
 	t.subjects = entitiesOf(k.mentions(t.question))
-	t.current = t.subjects
+	t.current, t.described = t.subjects, k.quotedIn(question)
 	return t
+}
+
+var quotationPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`“[^”]+”|"[^"]+"`) })
+
+// quotedIn finds the entities of which a question quotes a passage, too long to be there by chance.
+func (k *knowledge) quotedIn(question string) (entities []*entity) {
+	const leastTerms = 5
+	for _, quotation := range quotationPattern().FindAllString(question, -1) {
+		terms := slices.Collect(maps.Keys(english().termSet(quotation)))
+		for _, e := range k.entities {
+			lacks := func(term string) bool {
+				return !slices.ContainsFunc(e.facts, func(f *fact) bool { return f.terms[term] })
+			}
+			if len(terms) >= leastTerms && !slices.ContainsFunc(terms, lacks) {
+				entities = append(entities, e)
+			}
+		}
+	}
+	return entities
 }
 
 func entitiesOf(mentions []mention) (entities []*entity) {
@@ -81,6 +104,13 @@ type clause struct {
 	named   []*entity
 	words   []int // indexes of the claim's words
 	figures []figure
+}
+
+// frames reports whether a clause only leads up to another, as "Starting from the home page," does.
+func (part clause) frames() bool {
+	words := part.claim.words
+	return len(part.words) > 0 && strings.HasSuffix(words[part.words[0]].text, "ing") && words[part.words[0]].at == 0 &&
+		words[len(words)-1].clause > 0
 }
 
 // clauses also gives the terms of the names that it set apart.
@@ -197,7 +227,11 @@ func (t *topic) reach(part clause, owners []*entity, spokenOnly bool) map[*entit
 		return t.asked[term] || slices.ContainsFunc(part.claim.words, func(w word) bool { return w.term == term })
 	}
 	peer := func(term string) bool { return english().peers[term] }
-	for queue := slices.Clone(owners); len(queue) > 0; queue = queue[1:] {
+	queue := slices.Clone(owners)
+	if !spokenOnly && slices.ContainsFunc(owners, func(e *entity) bool { return slices.Contains(t.subjects, e) }) {
+		queue = append(queue, t.described...)
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
 		if reached[queue[0]] {
 			continue
 		}
