@@ -3,6 +3,7 @@ package jsonld
 import (
 	"compress/gzip"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/url"
@@ -57,18 +58,22 @@ func ReadFile(path string) (*page.Page, error) {
 	}
 	defer file.Close()
 	name, content := filepath.Base(path), io.Reader(file)
-	var text strings.Builder
+	var size int64
 	if packed {
 		name = name[:len(name)-len(".gz")]
-		if content, err = gzip.NewReader(file); err != nil {
+		if content, size, err = unpack(file); errors.Is(err, gzip.ErrHeader) {
 			return nil, fmt.Errorf("%s is named .gz but is not gzip: rename it", path)
+		} else if err != nil {
+			return nil, fmt.Errorf("cannot read %s: %w", path, err)
 		}
 	} else if info, err := file.Stat(); err == nil {
-		if info.Size() > MaxFileSize {
-			return nil, tooLarge(path)
-		}
-		text.Grow(int(info.Size()))
+		size = info.Size()
 	}
+	if size > MaxFileSize {
+		return nil, tooLarge(path)
+	}
+	var text strings.Builder
+	text.Grow(int(size))
 	content = transform.NewReader(content, unicode.BOMOverride(transform.Nop))
 	if _, err := io.Copy(&text, io.LimitReader(content, MaxFileSize+1)); err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", path, err)
@@ -90,6 +95,22 @@ func ReadFile(path string) (*page.Page, error) {
 		return nil, fmt.Errorf("%s holds no statements: check the export that wrote it", path)
 	}
 	return p, nil
+}
+
+// unpack first reads a gzip file through for its size, so that one over the
+// limit takes no memory, and any other only what it needs.
+func unpack(file *os.File) (content io.Reader, size int64, err error) {
+	unpacked, err := gzip.NewReader(file)
+	if err != nil {
+		return nil, 0, err
+	}
+	if size, err = io.Copy(io.Discard, io.LimitReader(unpacked, MaxFileSize+1)); err != nil {
+		return nil, 0, err
+	}
+	if _, err := file.Seek(0, io.SeekStart); err != nil {
+		return nil, 0, err
+	}
+	return unpacked, size, unpacked.Reset(file)
 }
 
 // joinLines makes one array of JSON Lines, each on the line that it had. Any other text stays as it is.
