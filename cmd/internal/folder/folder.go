@@ -4,10 +4,12 @@ package folder
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/gofrs/flock"
 	"golang.org/x/sync/errgroup"
@@ -128,7 +130,10 @@ func Write(dir string, files ...report.File) error {
 	var group errgroup.Group
 	for _, file := range files {
 		group.Go(func() error {
-			if err := writeWhole(filepath.Join(dir, file.Name), file); err != nil {
+			switch err := writeWhole(filepath.Join(dir, file.Name), file); {
+			case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
+				return fmt.Errorf("the disk that holds %s is full: free some space and run the same command again (%w)", dir, err)
+			case err != nil:
 				return fmt.Errorf("cannot write %s: %w", file.Name, err)
 			}
 			return nil
@@ -144,7 +149,7 @@ func writeWhole(path string, file report.File) error {
 	}
 	defer os.Remove(aside.Name())
 	buffered := bufio.NewWriterSize(aside, 1<<16)
-	if err := errors.Join(file.Write(buffered), buffered.Flush(), aside.Close()); err != nil {
+	if err := cmp.Or(file.Write(buffered), buffered.Flush(), aside.Close()); err != nil {
 		return err
 	}
 	return os.Rename(aside.Name(), path)
