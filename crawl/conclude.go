@@ -136,7 +136,8 @@ func (c *crawler) noteGaps() {
 	if partly := slices.DeleteFunc(slices.Clone(c.result.Pages), func(p *page.Page) bool { return p.Unread == "" }); len(partly) > 0 {
 		c.note("A limit left %s read only in part, such as %s. %s", urls(len(partly)), partly[0].URL, partly[0].Unread)
 	}
-	if len(c.result.Pages) == 1 && c.result.Kind == snapshot.Site && !c.listed() && c.options.MaxPages > 1 {
+	missed := counts[snapshot.Refused] + counts[snapshot.Failed] + counts[snapshot.OverLimit]
+	if len(c.result.Pages) == 1 && missed == 0 && c.result.Kind == snapshot.Site && !c.listed() && c.options.MaxPages > 1 {
 		c.note("Only one page was read. If the site has more, its links may name another host (pass --origin) or need scripts (pass --render).")
 	}
 }

@@ -140,6 +140,25 @@ func TestPagesLostToAnOutageGetASecondTurn(t *testing.T) {
 	}
 }
 
+func TestAShortOutageCostsNoPage(t *testing.T) {
+	for _, code := range []int{500, 503, 522} {
+		site := star(200)
+		var recovery time.Time
+		onFakeClock(t, except(site, "/p/", func(w http.ResponseWriter, r *http.Request) {
+			if time.Now().Before(recovery) {
+				status(code)(w, r)
+			} else {
+				site.handle(w, r)
+			}
+		}), func(t *testing.T, _ *server, options crawl.Options) {
+			recovery, options.Rate = time.Now().Add(6*time.Second), new(0.0)
+			if result := mustGather(t, crawl.Site, origin, options); len(result.Pages) != 201 {
+				t.Errorf("%d: read %d pages", code, len(result.Pages))
+			}
+		})
+	}
+}
+
 func TestCookiesAreSentOnlyToEndALoop(t *testing.T) {
 	site := star(3)
 	site["/robots.txt"] = "User-agent: *\nDisallow: /p/2"
@@ -378,4 +397,15 @@ func TestALimitCostsOnlyItsPage(t *testing.T) {
 	if s.hits("/photo.JPG") > 0 {
 		t.Error("fetched an image")
 	}
+}
+
+func TestAHugeSitemapLeavesRoomForLinks(t *testing.T) {
+	var listed []string
+	for i := range 200_001 {
+		listed = append(listed, fmt.Sprint("/listed/", i))
+	}
+	site := files{"/": html("Home", "/a"), "/a": html("A"), "/sitemap.xml": urlset(listed...)}
+	result, _ := crawlMapped(t, site.handle, crawl.Options{MaxPages: 2})
+	wantPages(t, result, "/", "/a")
+	wantNote(t, result, "read only in part")
 }

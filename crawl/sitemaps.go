@@ -24,6 +24,13 @@ const (
 	sitemapBatch = 8
 )
 
+// maxSitemapURLs leaves room for the URLs that only links lead to.
+func (c *crawler) maxSitemapURLs() int { return c.maxURLs() / 2 }
+
+func (c *crawler) noteSitemapLimits() {
+	c.note("The sitemaps were read only in part: the limits are %d files, %d levels of nesting and %d URLs.", maxSitemaps, maxSitemapDepth, c.maxSitemapURLs())
+}
+
 // readSitemaps discovers the pages in the sitemaps that robots.txt names or,
 // failing those, in one at a usual place.
 func (c *crawler) readSitemaps(ctx context.Context, declared []string) error {
@@ -51,8 +58,8 @@ func (c *crawler) readSitemapTree(ctx context.Context, level []string, seen map[
 		urls := c.unseenSitemaps(level, seen)
 		level = nil
 		for batch := range slices.Chunk(urls, sitemapBatch) {
-			if depth == maxSitemapDepth || len(c.result.Sitemaps) >= maxSitemaps || len(c.nodes) >= c.maxURLs()/2 {
-				c.note("Some sitemaps were not read: the limits are %d files, %d levels of nesting and %d URLs.", maxSitemaps, maxSitemapDepth, c.maxURLs()/2)
+			if depth == maxSitemapDepth || len(c.result.Sitemaps) >= maxSitemaps || len(c.nodes) >= c.maxSitemapURLs() {
+				c.noteSitemapLimits()
 				return nil
 			}
 			answers := make([]answer, len(batch))
@@ -105,7 +112,10 @@ func (c *crawler) takeSitemap(url string, entry *snapshot.Entry) {
 	inside := 0
 	for _, link := range entry.Links {
 		if url, ok := c.scope.public(link); ok {
-			inside++
+			if inside++; len(c.nodes) >= c.maxSitemapURLs() {
+				c.noteSitemapLimits()
+				break
+			}
 			c.admit(url, 1, true)
 		}
 	}

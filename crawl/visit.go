@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"path"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/cespare/xxhash/v2"
@@ -226,6 +227,18 @@ func looksLikeHTML(body []byte) bool {
 	return mediaType(http.DetectContentType(bytes.TrimPrefix(body, []byte("\uFEFF")))) == "text/html"
 }
 
+// scanningLarge lets one large page be scanned at a time, as that can take fifty times its size.
+var scanningLarge sync.Mutex
+
+func scan(url string, response *fetch.Response) *page.Page {
+	const large = 4 << 20
+	if len(response.Body) > large {
+		scanningLarge.Lock()
+		defer scanningLarge.Unlock()
+	}
+	return page.Scan(url, response.Header, response.Body)
+}
+
 // readPage completes the entry of a successful response.
 func (c *crawler) readPage(url string, response *fetch.Response, expected uint64, entry *snapshot.Entry) {
 	contentType := response.Header.Get("Content-Type")
@@ -245,7 +258,7 @@ func (c *crawler) readPage(url string, response *fetch.Response, expected uint64
 		entry.Visit.Outcome = snapshot.Duplicate
 		return
 	}
-	p := page.Scan(url, response.Header, response.Body)
+	p := scan(url, response)
 	if refresh, _ := c.scope.public(p.Refresh); refresh != "" && refresh != url {
 		entry.Visit.Outcome, entry.Visit.Target, entry.Digest = snapshot.Redirected, refresh, 0
 		return

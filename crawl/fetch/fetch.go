@@ -206,12 +206,13 @@ func (r *Response) Release() {
 
 // Throttled reports whether a status asks the client to come back later.
 func Throttled(status int) bool {
-	const shopifyRejection = 430
+	// Cloudflare answers 521 to 524 when the server behind it is down or slow.
+	const shopifyRejection, firstOriginDown, lastOriginDown = 430, 521, 524
 	switch status {
 	case http.StatusTooManyRequests, shopifyRejection, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
 		return true
 	}
-	return false
+	return firstOriginDown <= status && status <= lastOriginDown
 }
 
 // Do waits for the host's turn and fetches, retrying while that may help.
@@ -236,10 +237,11 @@ func (c *Client) Do(ctx context.Context, request Request) (*Response, error) {
 		// A host that has never answered is more likely down than under strain.
 		case err == nil && Throttled(response.Status), dropped(err) && (attempt == 1 || host.answered.Load()):
 			retry = host.slowDown(started, retryAfter(response), attempt)
+		case err == nil && response.Status >= 500:
+			host.noteFault()
+			retry = attempt == 1
 		case err == nil:
 			host.speedUp()
-			// A faulty page says nothing of the host, and gets one more try.
-			retry = attempt == 1 && response.Status >= 500
 		default:
 			retry = attempt == 1 && !errors.Is(err, ErrTooLarge) && !errors.Is(err, errSlowBody)
 		}

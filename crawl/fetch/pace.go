@@ -35,6 +35,8 @@ type pacer struct {
 	slowedAt    time.Time
 	// refusals counts the signs of strain since the last good answer.
 	refusals int
+	// faults counts the other server errors since then.
+	faults int
 }
 
 func (c *Client) pacerFor(target *url.URL) *pacer {
@@ -137,26 +139,41 @@ func (p *pacer) takeTurn(now time.Time) (time.Duration, error) {
 func (p *pacer) slowDown(started time.Time, asked time.Duration, attempt int) (retry bool) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	now := time.Now()
 	if started.After(p.slowedAt) {
-		p.penalty, p.slowedAt = min(max(2*p.penalty, p.backoff/10), 2*p.backoff), now
+		p.penalty, p.slowedAt = min(max(2*p.penalty, p.backoff/10), 2*p.backoff), time.Now()
 		p.refusals++
 	}
 	const patience = 6
 	if retry = attempt < attempts && p.refusals <= patience; retry {
 		asked = max(asked, p.backoff<<min(max(p.refusals-1, 0), 3))
 	}
-	if until := now.Add(asked); until.After(p.pausedUntil) {
+	p.pause(asked)
+	return retry || attempt == 1
+}
+
+// noteFault counts a server error. One says nothing of the host, but a run of
+// them may be a deployment, which a few pauses outlast. They stop after four,
+// so that a section of broken pages costs little.
+func (p *pacer) noteFault() {
+	const run, pauses = 12, 4
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.faults++; p.faults%run == 0 && p.faults <= run*pauses {
+		p.pause(p.backoff << (p.faults/run - 1))
+	}
+}
+
+func (p *pacer) pause(length time.Duration) {
+	if until := time.Now().Add(length); until.After(p.pausedUntil) {
 		p.pausedUntil = until
 	}
-	return retry || attempt == 1
 }
 
 func (p *pacer) speedUp() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.penalty -= p.penalty / 5
-	p.refusals = 0
+	p.refusals, p.faults = 0, 0
 }
 
 // retryAfter returns the pause that a response asks for, in seconds or as a
