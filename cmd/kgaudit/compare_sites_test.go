@@ -190,7 +190,7 @@ func TestPagesThatComeAndGoAreNoRegression(t *testing.T) {
 			if wantNoneLost(t, c, pages); c.Pages.Removed.Count == 0 || !slices.ContainsFunc(c.Questions.SetAside, func(q diff.Unasked) bool { return q.Status == question.Retired }) {
 				t.Errorf("%d pages removed, and these set aside: %v", c.Pages.Removed.Count, c.Questions.SetAside)
 			}
-			compare(t, c.dir, tr.baseline.dir).is(t, diff.Same, diff.Better)
+			compare(t, c.dir, tr.baseline.dir).is(t, diff.Same)
 		})
 		t.Run("the most cited unreachable", func(t *testing.T) {
 			pages := map[string]*content.Page{}
@@ -271,6 +271,10 @@ func TestOrdinaryEditingIsNoRegression(t *testing.T) {
 				})
 				if wantNoneLost(t, c, retitled); len(retitled) == 0 {
 					t.Error("no page was retitled")
+				}
+				// Setting a question aside also keeps it from being lost.
+				if q := c.Questions; q.Reworded <= len(q.SetAside) {
+					t.Errorf("%d questions were reworded, and these set aside: %v", q.Reworded, q.SetAside)
 				}
 			})
 		}

@@ -165,7 +165,7 @@ func TestGraphFilesCompare(t *testing.T) {
 		return audit(t, path).dir
 	}
 	before := export(blog{})
-	compare(t, before, export(blog{posts: 12})).is(t, diff.Same, diff.Better)
+	compare(t, before, export(blog{posts: 12})).is(t, diff.Same)
 	compare(t, before, export(blog{posts: 9})).is(t, diff.Same)
 	compare(t, before, export(blog{author: `"NAME"`})).blames(t, diff.BecameText, "")
 }
