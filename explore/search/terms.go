@@ -2,6 +2,7 @@
 package search
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -36,14 +37,19 @@ func Words(text string) []string {
 
 // Key returns a form in which two spellings of one name are equal.
 // Its words are parted by spaces, and a character of a script without spaces
-// is a word, so that a space put among those changes nothing.
+// is a word, so that a space put among those changes nothing. It is for what people
+// type, so it forgives accents, which graph.NameKey must not when it merges entities.
 func Key(name string) string {
 	key := make([]byte, 0, len(name)+8)
 	add := func(word string) { key = append(append(key, ' '), word...) }
 	scan(name, func(word []byte, written shape) {
 		first, size := utf8.DecodeRune(word)
 		if !unspaced(first) {
-			add(unaccented(string(word)))
+			if slices.Max(word) < utf8.RuneSelf {
+				key = append(append(key, ' '), word...)
+			} else {
+				add(unaccented(string(word)))
+			}
 			return
 		}
 		// Only the first pair of a run brings two new characters.

@@ -71,7 +71,7 @@ func (s *state) fromSubjects() conclusion {
 func (q *query) asked() string {
 	var labels []string
 	for _, property := range slices.Backward(q.asks) {
-		labels = append(labels, property.Label)
+		labels = append(labels, property.label)
 	}
 	return strings.Join(labels, " of the ")
 }
@@ -120,8 +120,8 @@ func (s *state) lookUp(subject graph.EntityID) conclusion {
 }
 
 // tryPaths returns the first result among all ways to spell the asks as a path.
-func (s *state) tryPaths(e graph.EntityID, prefix string, asks []*Property) conclusion {
-	for _, path := range asks[0].Paths {
+func (s *state) tryPaths(e graph.EntityID, prefix string, asks []*attribute) conclusion {
+	for _, path := range asks[0].paths {
 		var c conclusion
 		if len(asks) == 1 {
 			c = s.follow(e, prefix+path)
@@ -223,7 +223,7 @@ func (s *state) factsAt(e graph.EntityID, path string) conclusion {
 		}
 	}
 	// Several descriptions or dates are versions of one, not a list.
-	if slices.Contains(about().Paths, path) || strings.Contains(strings.ToLower(path), "date") {
+	if slices.Contains(about().paths, path) || strings.Contains(strings.ToLower(path), "date") {
 		texts = texts[:1]
 	}
 	c.Text, c.Entity, c.Path = strings.Join(texts, separator), e, c.facts[0].Path

@@ -121,13 +121,6 @@ func TestAids(t *testing.T) {
 	}
 }
 
-func TestProperties(t *testing.T) {
-	asked, rest := walk.New(teaShop(), nil).Properties("average price and word count of teas")
-	if len(asked) != 2 || asked[0].Paths[0] != "offers.price" || asked[1].Paths[0] != "wordCount" || strings.Join(rest, " ") != "average and of teas" {
-		t.Errorf("got %v and %q", asked, rest)
-	}
-}
-
 // keyhole shows a graph as a remote one: a hit has only its name until it is read.
 type keyhole struct {
 	whole *graph.Graph

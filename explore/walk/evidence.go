@@ -99,8 +99,8 @@ func (s *state) packet(e graph.EntityID, end conclusion) Packet {
 			}
 		}
 	}
-	addValue := func(property *Property) {
-		for _, path := range property.Paths {
+	addValue := func(property *attribute) {
+		for _, path := range property.paths {
 			if c := s.factsAt(e, path); c.Text != "" {
 				add(c.facts...)
 				return

@@ -73,7 +73,7 @@ func newFrontier(s *state) *frontier {
 	for _, hit := range s.hits() {
 		f.add(hit.Entity)
 	}
-	for _, a := range s.anchors {
+	for _, a := range s.anchors() {
 		for _, e := range a.entities {
 			f.add(e)
 		}
@@ -152,7 +152,7 @@ func (f *frontier) score(r *reachable) candidate {
 // anchoring says from 0 to 1 how surely the question names an entity, unless a
 // namesake has been visited.
 func (f *frontier) anchoring(e graph.EntityID) (sure float32) {
-	for _, a := range f.anchors {
+	for _, a := range f.anchors() {
 		if slices.Contains(a.entities, e) && !slices.ContainsFunc(a.entities, func(o graph.EntityID) bool { return o != e && f.seen(o) }) {
 			sure = max(sure, a.sure)
 		}

@@ -78,36 +78,19 @@ var lexicon = []struct{ label, cues, paths string }{
 // aboutLabel is the property that a question asks for if it names no other.
 const aboutLabel = "description"
 
-// Property is something that a question can ask of an entity.
-type Property struct {
-	// Label names it in plain words: "price".
-	Label string
-	// Paths holds where its value may stand, best first. A path may run across
+// An attribute is something that a question can ask of an entity.
+type attribute struct {
+	// label names it in plain words: "price".
+	label string
+	// paths holds where its value may stand, best first. A path may run across
 	// links, and a leading "^" means a link that points at the entity.
-	Paths []string
-}
-
-// Properties returns the properties that a text asks for, in the text's order,
-// and the words that asked for none, as search.Words gives them. It knows common
-// wordings, and the words of every property that the graph uses.
-func (w *Walker) Properties(text string) (asked []Property, rest []string) {
-	words := search.Words(text)
-	used := make([]bool, len(words))
-	for _, a := range w.findAsks(words, used) {
-		asked = append(asked, *a.Property)
-	}
-	for i, word := range words {
-		if !used[i] {
-			rest = append(rest, word)
-		}
-	}
-	return asked, rest
+	paths []string
 }
 
 // cue is one way to ask for a property.
 type cue struct {
 	slots    []slot
-	property *Property
+	property *attribute
 }
 
 type slot struct {
@@ -118,7 +101,7 @@ type slot struct {
 var commonCues = sync.OnceValue(func() []cue {
 	var cues []cue
 	for _, entry := range lexicon {
-		property := &Property{entry.label, strings.Fields(entry.paths)}
+		property := &attribute{entry.label, strings.Fields(entry.paths)}
 		for wording := range strings.SplitSeq(entry.cues, ",") {
 			c := cue{property: property}
 			for field := range strings.FieldsSeq(wording) {
@@ -132,25 +115,25 @@ var commonCues = sync.OnceValue(func() []cue {
 })
 
 // about is the first property of the lexicon.
-func about() *Property { return commonCues()[0].property }
+func about() *attribute { return commonCues()[0].property }
 
 // ownCues lets each property in the paths be asked for by its own words.
 func ownCues(paths []string) []cue {
 	slices.SortStableFunc(paths, func(a, b string) int { return strings.Count(a, ".") - strings.Count(b, ".") })
 	var cues []cue
-	known := map[string]*Property{}
+	known := map[string]*attribute{}
 	for _, path := range paths {
 		for end := 0; end < len(path); end++ {
 			name, _, _ := strings.Cut(path[end:], ".")
 			end += len(name)
 			if known[name] == nil {
-				known[name] = &Property{Label: vocab.Words(name)}
+				known[name] = &attribute{label: vocab.Words(name)}
 				if c := ownCue(known[name]); len(c.slots) > 0 {
 					cues = append(cues, c)
 				}
 			}
-			if p := known[name]; len(p.Paths) < maxOwnPaths && !slices.Contains(p.Paths, path[:end]) {
-				p.Paths = append(p.Paths, path[:end])
+			if p := known[name]; len(p.paths) < maxOwnPaths && !slices.Contains(p.paths, path[:end]) {
+				p.paths = append(p.paths, path[:end])
 			}
 		}
 	}
@@ -160,12 +143,12 @@ func ownCues(paths []string) []cue {
 // maxOwnPaths is how many places a property's own words can stand for.
 const maxOwnPaths = 4
 
-func ownCue(property *Property) cue {
+func ownCue(property *attribute) cue {
 	c := cue{property: property}
-	if terms := search.Terms(property.Label); len(terms) == 0 || len(terms) == 1 && fillers()[terms[0]] {
+	if terms := search.Terms(property.label); len(terms) == 0 || len(terms) == 1 && fillers()[terms[0]] {
 		return c
 	}
-	for _, word := range search.Words(property.Label) {
+	for _, word := range search.Words(property.label) {
 		c.slots = append(c.slots, slot{words: []string{word, word + "s", strings.TrimSuffix(word, "s")}})
 	}
 	return c
@@ -173,7 +156,7 @@ func ownCue(property *Property) cue {
 
 // ask is a property that a question asks for.
 type ask struct {
-	*Property
+	*attribute
 	// at is the place of the cue's last word.
 	at int
 }
@@ -184,7 +167,7 @@ func (w *Walker) findAsks(words []string, used []bool) []ask {
 	var asks []ask
 	var places []int
 	for {
-		var best *Property
+		var best *attribute
 		var bestPlaces []int
 		for _, cues := range [][]cue{commonCues(), w.outline.cues} {
 			for _, c := range cues {
@@ -200,7 +183,7 @@ func (w *Walker) findAsks(words []string, used []bool) []ask {
 		for _, i := range bestPlaces {
 			used[i] = true
 		}
-		if !slices.ContainsFunc(asks, func(a ask) bool { return a.Property == best }) {
+		if !slices.ContainsFunc(asks, func(a ask) bool { return a.attribute == best }) {
 			asks = append(asks, ask{best, slices.Max(bestPlaces)})
 		}
 	}

@@ -41,44 +41,72 @@ func (w *Walker) findSubjects(q *query) (subjects []graph.EntityID, fit float32)
 	if len(hits) == 0 {
 		hits = p.top(w.index.All, 1)
 	}
-	var complete []graph.EntityID
+	typed := newSpelling(p.text)
 	for _, hit := range hits {
-		switch f := w.nameFit(p, hit.Entity, quoted); {
+		switch f := w.nameFit(p, typed, hit.Entity, quoted); {
 		case f > fit+0.001 || len(subjects) == 0:
 			subjects, fit = []graph.EntityID{hit.Entity}, f
 		case f > fit-0.001:
 			subjects = append(subjects, hit.Entity)
 		}
-		if w.shortens(p, hit.Entity, quoted) {
-			complete = append(complete, hit.Entity)
-		}
+	}
+	if fit >= confident {
+		return subjects, fit
 	}
 	// A shortened name is safe while only one entity could be meant.
-	if len(complete) == 1 && fit < confident {
-		return complete, 0.7
+	if hits = slices.DeleteFunc(hits, func(hit search.Hit) bool { return !w.shortens(p, typed, hit.Entity, quoted) }); len(hits) == 1 {
+		return []graph.EntityID{hits[0].Entity}, 0.7
 	}
 	return subjects, fit
 }
+
+// spelling is a name in the forms by which two are compared.
+type spelling struct {
+	key string
+	// heads holds the keys of what is left of a title without its tails: "oolong" of "Oolong | Tea Shop".
+	heads []string
+}
+
+func newSpelling(name string) spelling {
+	s := spelling{key: search.Key(name)}
+	parts := cutTitle(name, tailMarks)
+	for n := 1; n < len(parts); n++ {
+		if head := search.Key(strings.Join(parts[:n], "")); head != "" && head != s.key {
+			s.heads = append(s.heads, head)
+		}
+	}
+	return s
+}
+
+func (s spelling) within(whole spelling) bool {
+	return strings.Contains(" "+whole.key+" ", " "+s.key+" ")
+}
+
+// tailMarks open the tail of a title.
+const tailMarks = "｜|—【（["
 
 // longName is the number of terms beyond which two names hardly start alike by chance.
 const longName = 5
 
 // shortens reports whether a phrase may be short for an entity's name. People
 // type any few of its words; a quotation is a part of it, or a long start.
-func (w *Walker) shortens(p *phrase, e graph.EntityID, quoted bool) bool {
+func (w *Walker) shortens(p *phrase, typed spelling, e graph.EntityID, quoted bool) bool {
 	name := w.graph.Entities[e].Name
-	if quoted {
-		key := search.Key(p.text)
-		return slices.Contains(titleParts(name, ":：｜|—【（["), key) || len(p.terms) > longName && strings.HasPrefix(search.Key(name), key+" ")
+	// Most hits lack a word of the phrase, which spares reading their names again.
+	if share, _ := p.in(w.index.Names, e); share <= 0.999 {
+		return false
 	}
-	share, _ := p.in(w.index.Names, e)
+	if quoted {
+		isPart := func(part string) bool { return search.Key(part) == typed.key }
+		return slices.ContainsFunc(cutTitle(name, ":："+tailMarks), isPart) || len(p.terms) > longName && strings.HasPrefix(search.Key(name), typed.key+" ")
+	}
 	// "Model 9.0" is not short for "Model 3.9.0".
-	return share > 0.999 && w.shareOfName(w.index.NameTexts(e)[0], p) > 0.15 && indexOf(numbers(name), numbers(p.text)) == 0
+	return w.shareOfName(w.index.NameTexts(e)[0], p) > 0.15 && indexOf(numbers(name), numbers(p.text)) == 0
 }
 
 // nameFit says from 0 to 1 how surely a phrase is an entity's name, given that
 // the two are not spelt alike.
-func (w *Walker) nameFit(p *phrase, e graph.EntityID, quoted bool) (fit float32) {
+func (w *Walker) nameFit(p *phrase, typed spelling, e graph.EntityID, quoted bool) (fit float32) {
 	entity := &w.graph.Entities[e]
 	var types []search.Token
 	if !quoted {
@@ -92,14 +120,17 @@ func (w *Walker) nameFit(p *phrase, e graph.EntityID, quoted bool) (fit float32)
 		}
 		ofPhrase, ofName := p.share(p.held(text.Tokens)|p.held(types)), w.shareOfName(text, p)
 		f := 0.9 * ofPhrase * ofPhrase * ofName
-		switch {
-		case max(ofPhrase, ofName) < 0.7:
-		case isTitleOf(p.text, name) || isTitleOf(name, p.text):
+		if max(ofPhrase, ofName) < 0.7 {
+			fit = max(fit, f)
+			continue
+		}
+		switch known := newSpelling(name); {
+		case slices.Contains(typed.heads, known.key) || slices.Contains(known.heads, typed.key):
 			f = 0.85 + f/10
 		case !sameNumbers(p.text, name):
 			// "Model 3" is not "Model 4", however long the rest of the name.
 			f = min(f, confident-0.1)
-		case quoted && !within(p.text, name) && !within(name, p.text):
+		case quoted && !typed.within(known) && !known.within(typed):
 			f *= 0.75
 		}
 		fit = max(fit, f)
@@ -120,27 +151,6 @@ func (w *Walker) shareOfName(name *search.Text, p *phrase) float32 {
 	return held / max(total, 1e-6)
 }
 
-// isTitleOf reports whether a title is a name with a tail, as in "Oolong | Tea Shop".
-func isTitleOf(title, name string) bool {
-	parts, key := titleParts(title, "｜|—【（["), search.Key(name)
-	for n := 1; n < len(parts); n++ {
-		if strings.Join(parts[:n], " ") == key {
-			return true
-		}
-	}
-	return false
-}
-
-// titleParts is cutTitle with each part as a search.Key.
-func titleParts(title, marks string) (keys []string) {
-	for _, part := range cutTitle(title, marks) {
-		if key := search.Key(part); key != "" {
-			keys = append(keys, key)
-		}
-	}
-	return keys
-}
-
 // cutTitle cuts a title before the given marks, and before dashes and the like
 // that follow a space.
 func cutTitle(title, marks string) (parts []string) {
@@ -151,10 +161,6 @@ func cutTitle(title, marks string) (parts []string) {
 		}
 	}
 	return append(parts, title[start:])
-}
-
-func within(part, whole string) bool {
-	return strings.Contains(" "+search.Key(whole)+" ", " "+search.Key(part)+" ")
 }
 
 func numbers(text string) []string {

@@ -3,6 +3,7 @@ package walk
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"kgaudit/explore/search"
@@ -28,22 +29,22 @@ type query struct {
 	subject phrase
 	fit     float32
 	// asks leads from the subject to the answer, a property at a time.
-	asks []*Property
+	asks []*attribute
 	// rest holds the terms that are neither subject nor property.
 	rest []search.Token
 	// legs describes the entities of a chain after the subject.
 	legs []leg
-	// anchors holds the names that occur in the question.
-	anchors []anchor
+	// anchors returns the names that occur in the question. Most quoted questions never need them.
+	anchors func() []anchor
 }
 
 func (w *Walker) parse(question string) *query {
 	question = strings.ToValidUTF8(question[:min(len(question), maxQuestion)], "")
-	q := &query{question: question, whole: w.newPhrase(question)}
+	q := &query{question: question, whole: w.newPhrase(question), anchors: func() []anchor { return nil }}
 	// A question may be an entity's name, as in a FAQ.
 	if named := w.named(question, question); len(named) > 0 {
 		q.subjects, q.subject, q.fit = named, q.whole, 1
-		q.asks = []*Property{about()}
+		q.asks = []*attribute{about()}
 		return q
 	}
 	quotes, around := splitQuotes(question)
@@ -52,14 +53,14 @@ func (w *Walker) parse(question string) *query {
 		q.subjects, q.fit = w.findSubjects(q)
 		return q
 	}
-	q.anchors = w.findAnchors(q)
+	q.anchors = sync.OnceValue(func() []anchor { return w.findAnchors(q) })
 	if len(quotes) == 1 {
 		w.parseQuoted(q, quotes[0], around[0], around[1])
 	} else {
 		w.parsePlain(q)
 	}
 	if len(q.asks) == 0 && len(q.rest) == 0 && !q.wantsDetail() {
-		q.asks = []*Property{about()}
+		q.asks = []*attribute{about()}
 	}
 	return q
 }
@@ -89,8 +90,8 @@ func (w *Walker) parsePlain(q *query) {
 	used := make([]bool, len(words))
 	// The words of a name, such as "Price of Salt", ask for nothing.
 	from, to := 0, 0
-	if len(q.anchors) > 0 {
-		name := search.Words(w.graph.Entities[q.anchors[0].entities[0]].Name)
+	if anchors := q.anchors(); len(anchors) > 0 {
+		name := search.Words(w.graph.Entities[anchors[0].entities[0]].Name)
 		if at := indexOf(words, name); at >= 0 && len(name) > 1 {
 			from, to = at, at+len(name)
 		}
@@ -121,13 +122,13 @@ func (w *Walker) parsePlain(q *query) {
 
 // outward orders properties from the subject at a place to the answer: in
 // "where does the author of X work", author and then work.
-func outward(asks []ask, subjectAt int) []*Property {
-	var ordered []*Property
+func outward(asks []ask, subjectAt int) []*attribute {
+	var ordered []*attribute
 	for _, a := range asks {
 		if a.at < subjectAt {
-			ordered = slices.Insert(ordered, 0, a.Property)
+			ordered = slices.Insert(ordered, 0, a.attribute)
 		} else {
-			ordered = append(ordered, a.Property)
+			ordered = append(ordered, a.attribute)
 		}
 	}
 	return ordered

@@ -48,7 +48,7 @@ func (s *state) findTopic() graph.EntityID {
 	}); len(native) > 0 {
 		s.subjects = native
 	}
-	asksFact := slices.ContainsFunc(s.asks, func(p *Property) bool { return p != about() })
+	asksFact := slices.ContainsFunc(s.asks, func(p *attribute) bool { return p != about() })
 	if !asksFact && s.fit == 1 && (len(s.subjects) == 1 && s.isDescribed(s.subjects[0]) || s.graph.Entities[s.subjects[0]].IsA("Question")) {
 		return graph.None
 	}
@@ -184,7 +184,7 @@ func (w *Walker) coverOfTitle(k *keywords, title string) (part, whole float32) {
 		}
 		return held / max(total, 1e-6)
 	}
-	for _, text := range cutTitle(cutTitle(title, "｜|—【（[")[0], ":：") {
+	for _, text := range cutTitle(cutTitle(title, tailMarks)[0], ":：") {
 		part = max(part, cover(text))
 	}
 	return part, cover(title)
@@ -193,7 +193,7 @@ func (w *Walker) coverOfTitle(k *keywords, title string) (part, whole float32) {
 // description quotes what an entity says of itself, unless that is a mere label
 // or its name again.
 func (s *state) description(e graph.EntityID) conclusion {
-	for _, path := range about().Paths {
+	for _, path := range about().paths {
 		if c := s.factsAt(e, path); c.Text != "" && !s.isLabel(c) {
 			return c
 		}
