@@ -4,10 +4,11 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
+
+	"kgaudit/explore/content"
 )
 
 // Term numbers a term within one Cache.
@@ -168,28 +169,28 @@ func isAddress(text string) bool {
 // maxSentence is the length in bytes at which a sentence is cut.
 const maxSentence = 300
 
-// sentenceLength returns the length of the text's first sentence.
+// sentenceLength returns the length of the text's first sentence, which also ends
+// with its line or at maxSentence.
 func sentenceLength(text string) int {
-	space := 0
-	for i, r := range text {
-		switch {
-		case i >= maxSentence && space > maxSentence/2:
-			return space
-		case i >= maxSentence:
-			return i
-		case r == '。' || r == '！' || r == '？' || r == '\n':
-			return i + utf8.RuneLen(r)
-		case r != ' ':
-		case i > 0 && (text[i-1] == '?' || text[i-1] == '!'):
-			return i + 1
-		// A full stop after a very short word is likely an initial or "St.".
-		case i-space > 4 && text[i-1] == '.':
-			if next, _ := utf8.DecodeRuneInString(text[i+1:]); !unicode.IsLower(next) {
-				return i + 1
-			}
-		default:
-			space = i
+	head := text
+	if len(text) > maxSentence {
+		end := maxSentence
+		for end < len(text) && !utf8.RuneStart(text[end]) {
+			end++
 		}
+		if space := strings.LastIndexByte(text[:end], ' '); space > maxSentence/2 {
+			end = space
+		}
+		head = text[:end]
 	}
-	return len(text)
+	if end := strings.IndexByte(head, '\n'); end >= 0 {
+		head = head[:end+1]
+	}
+	for sentence := range content.Sentences(head) {
+		if end := strings.Index(head, sentence) + len(sentence); strings.TrimSpace(head[end:]) != "" {
+			return end
+		}
+		break
+	}
+	return len(head)
 }
