@@ -163,11 +163,21 @@ func writesJSONLD(script []byte) bool {
 		if !found {
 			return false
 		}
-		if bytes.HasSuffix(before, []byte("/ld")) && !hasPrefix(bytes.TrimLeft(after, `"'\`), "]") {
+		if bytes.HasSuffix(before, []byte("/ld")) && !hasPrefix(bytes.TrimLeft(after, `"'\`), "]") && !isServedElement(before) {
 			return true
 		}
 		script = after
 	}
+}
+
+// isServedElement reports whether a text ends among the attributes of a plain
+// script element in Next.js's copy of the page, which the HTML has already. One
+// that the browser adds is a component there, with a name such as $L5.
+func isServedElement(text []byte) bool {
+	const maxAttributes, element = 300, `[\"$\",\"`
+	text = text[max(0, len(text)-maxAttributes):]
+	at := bytes.LastIndex(text, []byte(element))
+	return at >= 0 && hasPrefix(text[at+len(element):], `script\"`)
 }
 
 func namesWordLift(text []byte) bool {

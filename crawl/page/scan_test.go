@@ -134,6 +134,10 @@ func TestDirectives(t *testing.T) {
 		Robots: []string{"nofollow", "googlebot:nosnippet", "gptbot: noindex"},
 	})
 	expect(t, "a slow refresh", scan(`<meta http-equiv=refresh content="05;url=/x">`).Refresh, "")
+	for element, adds := range map[string]bool{"script": false, "$L5": true} {
+		copied := `<script>self.__next_f.push([1,"5:[\"$\",\"` + element + `\",null,{\"type\":\"application/ld+json\"}]"])</script>`
+		expect(t, "Next.js's "+element, scan(copied).ScriptsAddMarkup, adds)
+	}
 	expect(t, "a script that reads blocks", scan(`<script>$('script[type="application/ld+json"]')</script>`).ScriptsAddMarkup, false)
 }
 
