@@ -68,6 +68,12 @@ var views = []struct {
 		 "offers":{"@type":"Offer","price":4,"seller":{"@type":"Organization","name":"Kiln"}},
 		 "review":{"@type":"Review","author":{"@type":"Person","name":"A buyer"}}`,
 	}}, "Jug -offers.seller-> Kiln; Organization Kiln; Product Jug @/jug"},
+	{"a nested FAQ belongs to its article", site{"/a": {
+		`"@type":"Article","headline":"A","subjectOf":{"@type":"FAQPage","mainEntity":{"@type":"Question","name":"Why?"}}`,
+	}}, "A -subjectOf.mainEntity-> Why?; Article A @/a; Question Why?"},
+	{"a group is the subject, not a variant beside it", site{"/jug": {
+		`"@type":"ProductGroup","@id":"#all","name":"Jug","url":"/jug"`, `"@type":"Product","@id":"#1","name":"Jug","url":"/jug","isVariantOf":{"@id":"#all"}`,
+	}}, "Jug -isVariantOf-> Jug; Product Jug; ProductGroup Jug @/jug"},
 	{"a WebPage speaks for its subject", site{
 		"/jug":  {`"@type":"WebPage","@id":"/jug","name":"Jug | Kiln","mentions":{"@id":"/bowl"}`, `"@type":"Product","name":"Jug"`},
 		"/bowl": {`"@type":"WebPage","name":"Bowl"`},

@@ -202,6 +202,9 @@ func (d *describer) record(s statement, path, property string, depth int) {
 			d.link(thing.entity, path, s.source)
 		} else if address := cmp.Or(d.iri(target), d.text(target, "url")); address != "" {
 			d.point(s, address, path, property)
+		} else if target.class == webPage {
+			// Rank Math nests a FAQPage with no address in its article.
+			d.enter(target, path, depth+1)
 		}
 	case target.class != scaffolding && target.class != listItem:
 		d.enter(target, path, depth+1)

@@ -253,6 +253,9 @@ func (b *builder) pick(p *place, candidates []*node) *node {
 		}
 		if thing.heldBy == 0 || b.holder(thing) == "mainEntity" {
 			rank += 4
+		} else if b.holder(thing) == "isVariantOf" {
+			// A group comes before the variants that stand beside it.
+			rank += 5
 		}
 		if !isVague(id.types) {
 			rank += 2
