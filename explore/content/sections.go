@@ -123,18 +123,18 @@ func (p *Page) isListing() bool {
 // or is an author's archive with no word of its own.
 func (p *Page) isTeasers(subjects map[string]bool) bool {
 	const minTeasers, minSize = 3, 60
-	heading, teasers, leads, isBorrowed := "", 0, true, true
+	namesOther, teasers, leads, isBorrowed := false, 0, true, true
 	for i := p.headingIndex() + 1; i < len(p.Passages); i++ {
 		passage := &p.Passages[i]
 		if passage.Role.IsHeading() {
-			heading = passage.Text
+			namesOther = passage.Text != p.Subject && (subjects[passage.Text] || isLinkElsewhere(passage, p.URL))
 		}
 		if passage.Role.IsHeading() || len(passage.Text) < minSize {
 			continue
 		}
 		isBorrowed = isBorrowed && p.repeats[i] > 1
-		if heading != "" && heading != p.Subject && subjects[heading] {
-			teasers, heading = teasers+1, ""
+		if namesOther {
+			teasers, namesOther = teasers+1, false
 		} else if teasers == 0 {
 			leads = false
 		}
