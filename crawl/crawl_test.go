@@ -306,6 +306,21 @@ func TestSecretsStayWithTheirOrigin(t *testing.T) {
 	}
 }
 
+func TestARefusedSitemapIsNoFaultyOne(t *testing.T) {
+	site := files{"/": html("Home"), "/robots.txt": "Sitemap: /map.xml"}
+	server := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/map.xml" {
+			w.WriteHeader(http.StatusForbidden)
+			return
+		}
+		site.handle(w, r)
+	})
+	result := mustGather(t, crawl.Site, server.URL, crawl.Options{})
+	if len(result.Sitemaps) != 1 || result.Sitemaps[0].Problem != "" || !strings.Contains(fmt.Sprint(result.Notes), "sitemap was not checked") {
+		t.Errorf("got %+v and %q", result.Sitemaps, result.Notes)
+	}
+}
+
 func TestPublicSiteCannotLeadToPrivateAddresses(t *testing.T) {
 	n := &internet{hosts: map[string]string{"shop.test": "203.0.113.1", "inner.test": "10.0.0.5"}}
 	n.server = serve(t, files{

@@ -105,7 +105,11 @@ func (c *crawler) takeSitemap(url string, entry *snapshot.Entry) {
 	case snapshot.Excluded:
 		c.note("The sitemap %s is on another host and was not read. If that is this site's public address, pass it as --origin.", url)
 		return
-	case snapshot.Refused, snapshot.Failed, snapshot.OverLimit:
+	case snapshot.Refused:
+		// Being turned away shows no fault in the file.
+		record.Problem = ""
+		c.note("A sitemap was not checked, as %s, so pages that nothing links to may be missing.", entry.Visit.Detail)
+	case snapshot.Failed, snapshot.OverLimit:
 		c.note("A sitemap could not be read, so pages that nothing links to may be missing.")
 	}
 	c.result.Sitemaps = append(c.result.Sitemaps, record)

@@ -41,7 +41,9 @@ var crawlChecks = []Check{{
 	applies: func(*pass) bool { return true }, page: findUnreadParts, site: findUnreadPages,
 }}
 
-func hasSitemaps(p *pass) bool { return len(p.Snapshot.Sitemaps) > 0 }
+func hasSitemaps(p *pass) bool {
+	return slices.ContainsFunc(p.Snapshot.Sitemaps, func(s snapshot.Sitemap) bool { return s.Entries > 0 || s.Problem != "" })
+}
 
 func findGoneEntries(p *pass) {
 	for _, visit := range p.Snapshot.Visits {

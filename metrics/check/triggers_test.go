@@ -36,7 +36,7 @@ func edited(check, want string, edit func(*snapshot.Snapshot)) trigger {
 func visiting(visit snapshot.Visit) func(*snapshot.Snapshot) {
 	return func(s *snapshot.Snapshot) {
 		visit.URL = origin + "/z"
-		s.Kind, s.Visits, s.Sitemaps = snapshot.Site, append(s.Visits, visit), []snapshot.Sitemap{{}}
+		s.Kind, s.Visits, s.Sitemaps = snapshot.Site, append(s.Visits, visit), []snapshot.Sitemap{{Entries: 1}}
 	}
 }
 
