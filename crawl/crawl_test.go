@@ -18,7 +18,6 @@ import (
 	"time"
 
 	"kgaudit/crawl"
-	"kgaudit/crawl/fetch"
 	"kgaudit/crawl/snapshot"
 	"kgaudit/crawl/testenv"
 )
@@ -150,7 +149,7 @@ func jittered(handler http.HandlerFunc) http.HandlerFunc {
 func TestResultDoesNotDependOnConcurrency(t *testing.T) {
 	for seed, limit := range []int{0, 30, 90} {
 		s := serve(t, jittered(tangle(uint64(seed)).handle))
-		options := crawl.Options{MaxPages: limit, Options: fetch.Options{Concurrency: 1}}
+		options := crawl.Options{MaxPages: limit, Concurrency: 1}
 		want := mustGather(t, crawl.Site, s.URL, options)
 		for _, options.Concurrency = range []int{5, 32} {
 			wantSame(t, mustGather(t, crawl.Site, s.URL, options), want)
@@ -180,7 +179,7 @@ func TestResume(t *testing.T) {
 		}
 		site.handle(w, r)
 	})
-	options := crawl.Options{MaxPages: 100, Options: fetch.Options{Concurrency: 4}}
+	options := crawl.Options{MaxPages: 100, Concurrency: 4}
 	want := mustGather(t, crawl.Site, s.URL, options)
 	unbroken := served.Load()
 	for _, stop := range []int32{1, 3, 40, unbroken - 5} {
@@ -291,7 +290,7 @@ func TestSecretsStayWithTheirOrigin(t *testing.T) {
 		}
 		site.handle(w, r)
 	})
-	options := crawl.Options{Options: fetch.Options{Headers: http.Header{"x-key": {"secret-2"}}, Cookies: []string{"id=secret-3"}}}
+	options := crawl.Options{Headers: http.Header{"x-key": {"secret-2"}}, Cookies: []string{"id=secret-3"}}
 	dir, start := t.TempDir(), strings.Replace(s.URL, "//", "//me:secret-1@", 1)
 	result, err := gatherInto(t.Context(), t, dir, crawl.Site, start, options)
 	if err != nil {
@@ -352,7 +351,7 @@ func BenchmarkPoliteCrawl(b *testing.B) {
 			site.handle(w, r)
 		})
 		began := time.Now()
-		mustGather(b, crawl.Site, s.URL, crawl.Options{Options: fetch.Options{Rate: new(rate), Concurrency: 4}})
+		mustGather(b, crawl.Site, s.URL, crawl.Options{Rate: new(rate), Concurrency: 4})
 		b.ReportMetric(100*float64(len(s.requests))/time.Since(began).Seconds()/rate, "%allowed")
 	}
 }

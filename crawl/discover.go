@@ -74,7 +74,7 @@ func (c *crawler) admit(url string, depth int, inSitemap bool) *node {
 		n.InSitemap, n.guessed = n.InSitemap || inSitemap, false
 		return n
 	}
-	n = &node{Visit: snapshot.Visit{URL: url, InSitemap: inSitemap}, depth: depth, lot: xxhash.Sum64String(url)}
+	n = &node{URL: url, InSitemap: inSitemap, depth: depth, lot: xxhash.Sum64String(url)}
 	c.nodes[url] = n
 	if n.Outcome, n.Detail = c.objection(n); n.Outcome == "" {
 		c.frontier.push(n)

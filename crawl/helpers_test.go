@@ -19,7 +19,6 @@ import (
 	"time"
 
 	"kgaudit/crawl"
-	"kgaudit/crawl/fetch"
 	"kgaudit/crawl/snapshot"
 )
 
@@ -63,7 +62,7 @@ func onFakeClock(t *testing.T, handler http.HandlerFunc, test func(*testing.T, *
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		s := &server{handler: handler}
-		test(t, s, crawl.Options{Options: fetch.Options{Transport: s, Backoff: time.Second / 2}})
+		test(t, s, crawl.Options{Transport: s, Backoff: time.Second / 2})
 	})
 }
 

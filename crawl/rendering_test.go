@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"kgaudit/crawl"
-	"kgaudit/crawl/fetch"
 	"kgaudit/crawl/render"
 	"kgaudit/crawl/testenv"
 )
@@ -59,7 +58,7 @@ func TestBrowserKeepsToTheCrawlsRules(t *testing.T) {
 			w.Header().Set("Content-Type", "text/html")
 			_, _ = io.WriteString(w, shell)
 		}
-	}, crawl.Options{Render: true, Options: fetch.Options{Headers: http.Header{"X-Key": {"secret"}}}})
+	}, crawl.Options{Render: true, Headers: http.Header{"X-Key": {"secret"}}})
 	wantPages(t, result, "/", "/second")
 	for _, p := range result.Pages {
 		if len(p.Blocks) != 2 || p.Blocks[1].Text != `{"url": "`+p.URL+`"}` {

@@ -104,7 +104,7 @@ func TestThrottledPagesAreRetried(t *testing.T) {
 				} else {
 					refuse(w, r)
 				}
-			}), crawl.Options{Options: fetch.Options{Concurrency: 2}})
+			}), crawl.Options{Concurrency: 2})
 			wantPages(t, result, "/", "/p/0", "/p/1", "/p/2", "/p/3", "/p/4")
 			if outcome := visitOf(result, "/p/5").Outcome; outcome != snapshot.Refused && name != "dropped" {
 				t.Errorf("a page that is still refused is %q", outcome)
@@ -205,7 +205,7 @@ func TestAFailedStartIsNotResumed(t *testing.T) {
 	})
 	dir := t.TempDir()
 	for _, cookie := range []string{"id=expired", "id=valid"} {
-		_, err := gatherInto(t.Context(), t, dir, crawl.Site, s.URL, crawl.Options{Origin: origin, Options: fetch.Options{Cookies: []string{cookie}}})
+		_, err := gatherInto(t.Context(), t, dir, crawl.Site, s.URL, crawl.Options{Origin: origin, Cookies: []string{cookie}})
 		if (err == nil) != (cookie == "id=valid") {
 			t.Errorf("%s gave %v", cookie, err)
 		}

@@ -1,14 +1,13 @@
 package jsonld
 
 import (
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"io"
 	"strconv"
 	"strings"
 	"sync"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"kgaudit/jsonld/rdf"
 	"kgaudit/jsonld/vocab"

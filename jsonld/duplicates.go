@@ -2,9 +2,8 @@ package jsonld
 
 import (
 	"bytes"
+	"encoding/json/jsontext"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // mergeDuplicateKeys rewrites well-formed JSON so that a repeated key stands

@@ -1,9 +1,8 @@
 package jsonld
 
 import (
+	"encoding/json/jsontext"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"kgaudit/jsonld/rdf"
 )

@@ -1,13 +1,12 @@
 package jsonld
 
 import (
+	"encoding/json/jsontext"
 	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 const jsonSpace = " \t\r\n"

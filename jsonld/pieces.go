@@ -1,11 +1,10 @@
 package jsonld
 
 import (
+	"encoding/json/jsontext"
 	"errors"
 	"io"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"kgaudit/crawl/parallel"
 )

@@ -1,6 +1,7 @@
 package jsonld
 
 import (
+	"encoding/json/jsontext"
 	"errors"
 	"io"
 	"slices"
@@ -8,8 +9,6 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"kgaudit/crawl/page"
 	"kgaudit/jsonld/rdf"

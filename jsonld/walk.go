@@ -3,12 +3,12 @@ package jsonld
 import (
 	"cmp"
 	"encoding/json"
+	"encoding/json/jsontext"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/piprate/json-gold/ld"
 
 	"kgaudit/jsonld/rdf"

@@ -79,7 +79,7 @@ func wantShop(t *testing.T, config wordlifttest.Config, method wordlift.Method) 
 }
 
 func TestAWordLiftExportGivesTheStatementsOfItsFile(t *testing.T) {
-	wantShop(t, wordlifttest.Config{Switches: wordlifttest.Switches{Flaky: true}}, wordlift.Export)
+	wantShop(t, wordlifttest.Config{Flaky: true}, wordlift.Export)
 }
 
 // These settings put every two switches in all four of their positions.
@@ -95,7 +95,7 @@ func TestWordLiftQueriesSuitTheReferenceSchema(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	config := wordlifttest.Config{Graph: wordlifttest.Shop, Schema: string(schema), Switches: wordlifttest.Switches{ListNested: true}}
+	config := wordlifttest.Config{Graph: wordlifttest.Shop, Schema: string(schema), ListNested: true}
 	wantShop(t, config, wordlift.GraphQL)
 	client, err := wordlift.NewClient(standIn(t, config, ""))
 	if err != nil {

@@ -1,10 +1,9 @@
 package report
 
 import (
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"html/template"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"kgaudit/metrics"
 )

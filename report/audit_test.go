@@ -18,7 +18,6 @@ import (
 	"kgaudit/explore/question"
 	"kgaudit/metrics"
 	"kgaudit/metrics/check"
-	"kgaudit/metrics/fix"
 	"kgaudit/metrics/stats"
 )
 
@@ -28,7 +27,7 @@ func texts(found *goquery.Selection) []string {
 
 func TestFirstPageStatesVerdictCaveatsAndFixes(t *testing.T) {
 	r := sample("Cider", 6, 10)
-	r.Scoring.Provisional, r.Published = true, &metrics.Variant{Projection: fix.Projection{Score: new(12), Answerability: stats.Proportion(5, 40)}}
+	r.Scoring.Provisional, r.Published = true, &metrics.Variant{Score: new(12), Answerability: stats.Proportion(5, 40)}
 	page := parsed(t, r)
 	wantText(t, page.Find("#verdict").Text(), "41 out of 100", "over half of our questions", "28 (70%; 95% interval 55 to 82%)", "keeps FindBot from", "40 points could not be earned",
 		"30 × 18/20 + 30 × 10/20 + 40 × 0 − 1.0 for errors = 41.0", "Provisional.", "Partial crawl.", "The figures leave out 7 URLs that the audit found but did not read. Cider",

@@ -45,8 +45,8 @@ func sample(text string, questions, entities int) *metrics.Result {
 			ProbesAtDeadEnds: rate(5, 40), HopReach: []*stats.Rate{stats.Exact(1, 10)}, AnswerabilityByHop: []*stats.Rate{rate(28, 40), nil},
 			Answerability: rate(28, 40), Overreach: rate(1, 44), FailureCauses: []metrics.Count{{Label: "no_link", Count: 12}},
 		},
-		Mended:       &metrics.Variant{Projection: fix.Projection{Score: new(47)}, Entities: 13, Gain: 3},
-		Rendered:     &metrics.Variant{Projection: fix.Projection{Score: new(41)}, Entities: 12},
+		Mended:       &metrics.Variant{Score: new(47), Entities: 13, Gain: 3},
+		Rendered:     &metrics.Variant{Score: new(41), Entities: 12},
 		WithAllFixes: fix.Projection{Score: new(58), Answerability: rate(35, 40)},
 		Checks:       []check.Status{{Title: "Ids are absolute", Outcome: "passed"}, {Title: "Shapes hold", Outcome: "not_applicable"}},
 		Access: &check.Access{Listed: "2026-07", Signals: []string{text}, Crawlers: []check.Crawler{
@@ -112,7 +112,7 @@ func audited(t testing.TB, folder, origin string) *metrics.Result {
 	defer store.Close()
 	snap, err := crawl.Folder(t.Context(), folder, store, crawl.Options{Origin: origin})
 	must(t, err)
-	audit, err := metrics.Run(explore.Open(snap), metrics.Options{Settings: metrics.Settings{Count: 150, Hops: walk.DefaultHops, Seed: 1, Modes: allModes}})
+	audit, err := metrics.Run(explore.Open(snap), metrics.Options{Count: 150, Hops: walk.DefaultHops, Seed: 1, Modes: allModes})
 	must(t, err)
 	return audit.Result
 }

@@ -88,7 +88,7 @@ func timeSteps(site sitegen.Site, program string, crawlOnly bool) error {
 	fill := strings.NewReplacer("URL", server.URL, "ORIGIN", sitegen.Origin, "PAGES", strconv.Itoa(site.Pages), "OUT", out, "_", " ")
 	for _, step := range steps {
 		words := []string{program}
-		for _, word := range strings.Fields(step.arguments) {
+		for word := range strings.FieldsSeq(step.arguments) {
 			words = append(words, fill.Replace(word))
 		}
 		// With a key, the audit of a URL would pull a graph too.

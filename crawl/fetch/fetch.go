@@ -257,8 +257,7 @@ func (c *Client) Do(ctx context.Context, request Request) (*Response, error) {
 
 // dropped reports whether a connection failed in a way that load can cause.
 func dropped(err error) bool {
-	var noHost *net.DNSError
-	if errors.As(err, &noHost) {
+	if noHost, ok := errors.AsType[*net.DNSError](err); ok {
 		return !noHost.IsNotFound
 	}
 	var network *net.OpError

@@ -69,7 +69,7 @@ func FuzzDecodeAttribute(f *testing.F) {
 // FuzzResolve holds the shortcut for plain references equal to the full parser.
 func FuzzResolve(f *testing.F) {
 	for _, base := range []string{"", testURL, "https://example.com/a/b/?q#f", "http://EXAMPLE.com:80", "https://example.com//"} {
-		for _, ref := range strings.Split("|#x|?|?a=b|a|./a|../../a|a/../b|.//a|/a/%2e/b|//other.example|/a?b/./'|a:b|https://a.example?x|"+
+		for ref := range strings.SplitSeq("|#x|?|?a=b|a|./a|../../a|a/../b|.//a|/a/%2e/b|//other.example|/a?b/./'|a:b|https://a.example?x|"+
 			"https://1.2/|http://xn--a.example|HTTP://a.example:80/|https:///a|\\a|é|tel:1|ftp://a.example/", "|") {
 			f.Add(base, ref)
 		}

@@ -1,10 +1,9 @@
 package page
 
 import (
+	"encoding/json/jsontext"
 	"strconv"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // maxItemDepth is how deep items nest in one block. A deeper one starts a

@@ -54,7 +54,7 @@ type puller struct {
 
 func (c *Client) pullByGraphQL(ctx context.Context) (page.Block, []string, error) {
 	p := &puller{
-		Client: c, catalogue: catalogue{Vocabulary: c.options.Vocabulary},
+		Client: c, Vocabulary: c.options.Vocabulary,
 		listed: map[string]bool{}, firstOf: map[string]int{}, nodes: nodeSet{}, held: map[string]bool{},
 	}
 	if err := p.list(ctx); err != nil {

@@ -75,7 +75,7 @@ func TestNotesNameTheMethod(t *testing.T) {
 		{"", wordlifttest.Config{}, []string{"whole-graph export"}},
 		{wordlift.GraphQL, wordlifttest.Config{}, []string{"GraphQL API"}},
 		{wordlift.Auto, wordlifttest.Config{NoExport: true}, []string{"GraphQL API", "answered 404"}},
-		{wordlift.GraphQL, wordlifttest.Config{Switches: wordlifttest.Switches{StrictPrefixes: true}}, []string{"GraphQL API", "dct:references", "dct:relation"}},
+		{wordlift.GraphQL, wordlifttest.Config{StrictPrefixes: true}, []string{"GraphQL API", "dct:references", "dct:relation"}},
 	} {
 		got, err := wordlift.Pull(t.Context(), options(shop(t, c.config).URL+"/graphql/", c.method))
 		if err != nil {

@@ -2,7 +2,7 @@
 # AUDIT_SOURCE, the site's URL, and KGAUDIT_GIT_URL, where kgaudit can be cloned.
 # To accept a change, run a pipeline by hand with AUDIT_ACCEPT set to true.
 kgaudit:
-  image: golang:1.26
+  image: golang:1.27
   rules:
     - if: $CI_PIPELINE_SOURCE == "schedule" || $CI_PIPELINE_SOURCE == "web"
   resource_group: kgaudit

@@ -159,14 +159,14 @@ func isoDuration(text string) string {
 	if match == nil {
 		return ""
 	}
-	iso := ""
+	var iso strings.Builder
 	for i, unit := range []string{"H", "M"} {
 		if n, _ := strconv.Atoi(match[i+1]); n > 0 {
-			iso += strconv.Itoa(n) + unit
+			iso.WriteString(strconv.Itoa(n) + unit)
 		}
 	}
-	if iso == "" {
+	if iso.String() == "" {
 		return ""
 	}
-	return "PT" + iso
+	return "PT" + iso.String()
 }

@@ -1,12 +1,11 @@
 package judge
 
 import (
+	"encoding/json/jsontext"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // fact is a sentence of the evidence, or a field of a record.

@@ -123,7 +123,7 @@ func (g *Grade) weigh() {
 // as is the whole grade of an answer that claims nothing.
 func AskModel(ctx context.Context, client *llm.Client, question string, evidence []Source, answer string) (Grade, error) {
 	if Declines(question, answer) {
-		g := Grade{Faithfulness: topScore, Verdict: Verdict{Supported: true, Claims: []Claim{}}}
+		g := Grade{Faithfulness: topScore, Supported: true, Claims: []Claim{}}
 		g.weigh()
 		return g, nil
 	}

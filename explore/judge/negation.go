@@ -1,10 +1,9 @@
 package judge
 
 import (
+	"encoding/json/jsontext"
 	"fmt"
 	"slices"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 var flagNames = map[jsontext.Kind]string{'t': "true", 'f': "false", 'n': "unknown"}

@@ -128,7 +128,7 @@ func chooseProvider(name string, address *url.URL) (endpoint, error) {
 		return endpoint{}, fmt.Errorf("cannot tell who serves the model %q: write it as PROVIDER:MODEL, "+
 			"with gemini, openai, anthropic, ollama or llamacpp, or give its server's URL", name)
 	}
-	return endpoint{provider: provider{name: "custom"}, model: name}, nil
+	return endpoint{name: "custom", model: name}, nil
 }
 
 // parseBase reads a base URL. Its errors do not quote the URL, which may hold a secret.

@@ -178,13 +178,14 @@ var constraints = []string{"minCount", "maxCount", "datatype", "class", "nodeKin
 func (s shape) evidence() []ask.Evidence {
 	facts := []string{counted("properties", s.Total)}
 	for _, property := range s.Properties {
-		text := local(property["path"])
+		var text strings.Builder
+		text.WriteString(local(property["path"]))
 		for _, name := range constraints {
 			if value, ok := property[name]; ok {
-				text += ", " + vocab.Words(name) + " " + local(value)
+				text.WriteString(", " + vocab.Words(name) + " " + local(value))
 			}
 		}
-		facts = append(facts, stated("property", text))
+		facts = append(facts, stated("property", text.String()))
 	}
 	return []ask.Evidence{s.says(facts...)}
 }

@@ -23,7 +23,7 @@ type conclusion struct {
 }
 
 func undecided() conclusion {
-	return conclusion{Answer: Answer{Subject: graph.None, Entity: graph.None}}
+	return conclusion{Subject: graph.None, Entity: graph.None}
 }
 
 // fromSubjects answers from the entities that the question names, and no others.

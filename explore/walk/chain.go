@@ -77,7 +77,7 @@ func (w *Walker) legFit(l *leg, e graph.EntityID) float32 {
 // naming returns the answer that is an entity itself.
 func (s *state) naming(e graph.EntityID, confidence float32) conclusion {
 	entity := &s.graph.Entities[e]
-	return conclusion{Answer: Answer{Text: cmp.Or(entity.Name, entity.URL, entity.IRI), Subject: e, Entity: e}, confidence: confidence}
+	return conclusion{Text: cmp.Or(entity.Name, entity.URL, entity.IRI), Subject: e, Entity: e, confidence: confidence}
 }
 
 // chain is the guided policy for a question that describes entities in turn.

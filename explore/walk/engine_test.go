@@ -324,7 +324,7 @@ func BenchmarkWalk(b *testing.B) {
 
 func TestCommunities(t *testing.T) {
 	var entities []graph.Entity
-	for _, name := range strings.Split("abcdefg", "") {
+	for name := range strings.SplitSeq("abcdefg", "") {
 		entities = append(entities, entity("Article", name))
 	}
 	g := join(entities, "a>about>b", "b>about>c", "c>about>a", "c>about>d", "d>about>e", "e>about>f", "f>about>d")

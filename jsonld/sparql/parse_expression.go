@@ -21,7 +21,7 @@ func call(name string, arguments ...*expression) *expression {
 }
 
 func reference(v variable) *expression {
-	return &expression{operand: operand{variable: v}, mentioned: setOf(v)}
+	return &expression{variable: v, mentioned: setOf(v)}
 }
 
 // reads returns the variables that an expression uses outside any EXISTS.
@@ -106,7 +106,7 @@ func (p *parser) unary() *expression {
 	}
 	if p.Is("+") || p.Is("-") {
 		one := rdf.Term{Kind: rdf.Literal, Value: p.Next().Text + "1", Datatype: rdf.XSD + "integer"}
-		return call("*", &expression{operand: operand{term: one}}, p.primary())
+		return call("*", &expression{term: one}, p.primary())
 	}
 	return p.primary()
 }
@@ -140,7 +140,7 @@ func (p *parser) primary() *expression {
 	if term.Kind == rdf.IRI && p.Is("(") {
 		return p.function(term.Value, start)
 	}
-	return &expression{operand: operand{term: term}}
+	return &expression{term: term}
 }
 
 func (p *parser) arguments() (arguments []*expression) {

@@ -126,7 +126,7 @@ type rowSet struct {
 }
 
 func newRowSet(width int) *rowSet {
-	return &rowSet{table: table{width: width}, slots: make([]int32, 16)}
+	return &rowSet{width: width, slots: make([]int32, 16)}
 }
 
 // slot returns where the row's number is, or would go.

@@ -35,7 +35,7 @@ func (r *run) selectRows(s *selection, graph rdf.ID) table {
 	for _, key := range s.orderBy {
 		stages = append(stages, p.bind(key.binding))
 	}
-	rows := &page{run: r, selection: s, table: table{width: len(s.columns)}, seen: newRowSet(len(s.columns))}
+	rows := &page{run: r, selection: s, width: len(s.columns), seen: newRowSet(len(s.columns))}
 	switch {
 	case s.limit == 0:
 	case len(s.orderBy) == 0:

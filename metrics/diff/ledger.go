@@ -80,7 +80,7 @@ func (l *ledger) record(kind ChangeKind, place int32, subject, name string, at c
 	key := [3]string{string(kind), template, subject}
 	e := l.entries[key]
 	if e == nil {
-		e = &entry{Change: Change{Kind: kind, Template: template, Subject: subject}, places: map[int32]bool{}, entities: map[graph.EntityID]bool{}}
+		e = &entry{Kind: kind, Template: template, Subject: subject, places: map[int32]bool{}, entities: map[graph.EntityID]bool{}}
 		l.entries[key] = e
 	}
 	const maxExamples = 10

@@ -1,9 +1,8 @@
 package fix
 
 import (
+	"encoding/json/jsontext"
 	"slices"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // A value is compact JSON. The empty value is one that the page does not give,

@@ -17,7 +17,7 @@ func (k *kind) bit() selection { return 1 << slices.Index(kinds, k) }
 // gather joins the pages' edits into one candidate for each kind that has any.
 func (b *bench) gather(d *drafter) {
 	for _, k := range kinds {
-		c := &candidate{Fix: Fix{ID: k.id, Title: k.title, Why: k.why, How: k.how}, kind: k, bit: k.bit()}
+		c := &candidate{ID: k.id, Title: k.title, Why: k.why, How: k.how, kind: k, bit: k.bit()}
 		work, start := tickets{}, len(b.patches)
 		for i := range d.sheets {
 			s, first := &d.sheets[i], len(b.patches)

@@ -34,7 +34,7 @@ func TestAnyFirstQuestionsAreAFairSample(t *testing.T) {
 	var questions []Asked
 	for i := range 100 {
 		kind := map[bool]question.Kind{true: question.Fact, false: question.Trap}[i < 80]
-		questions = append(questions, Asked{Question: question.Question{ID: strconv.Itoa(i), Kind: kind}})
+		questions = append(questions, Asked{ID: strconv.Itoa(i), Kind: kind})
 	}
 	traps := 0
 	for i, q := range mixKinds(questions) {

@@ -1,6 +1,7 @@
 package folder
 
 import (
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,8 +10,6 @@ import (
 	"strings"
 	"time"
 	"unicode"
-
-	"github.com/go-json-experiment/json"
 
 	"kgaudit/crawl/snapshot"
 	"kgaudit/explore"

@@ -2,6 +2,7 @@ package job
 
 import (
 	"cmp"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io"
@@ -10,7 +11,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"golang.org/x/sync/errgroup"
 
 	"kgaudit/cmd/internal/folder"
@@ -130,7 +130,7 @@ func (j *Job) checkComparisonFolder(path string) error {
 
 // newDone judges the gates. source is the audited folder or file, if it is one.
 func newDone(path string, r *metrics.Result, c *diff.Comparison, rules gate.Rules, source string) *Done {
-	done := &Done{Folder: path, Run: report.Run{Result: r, Comparison: c, Gates: gate.Judge(rules, r, c)}}
+	done := &Done{Folder: path, Result: r, Comparison: c, Gates: gate.Judge(rules, r, c)}
 	if r.Source.Kind != snapshot.Folder && r.Source.Kind != snapshot.File {
 		return done
 	}

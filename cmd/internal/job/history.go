@@ -2,14 +2,13 @@ package job
 
 import (
 	"cmp"
+	"encoding/json/v2"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/go-json-experiment/json"
 
 	"kgaudit/cmd/internal/folder"
 	"kgaudit/metrics/diff"

@@ -44,7 +44,7 @@ func readInputs(s *Settings, version string) (*inputs, error) {
 		return nil, Usage(fmt.Errorf("-o names a folder, in which the reports are written: give one such as %s", strings.TrimSuffix(s.Output, filepath.Ext(s.Output))))
 	}
 	in := &inputs{look: report.Look{Client: s.Client, Accent: s.Accent}}
-	in.options = metrics.Options{Version: version, Settings: metrics.Settings{Count: s.Count, Hops: s.Hops, Seed: s.Seed, Modes: modes}}
+	in.options = metrics.Options{Version: version, Count: s.Count, Hops: s.Hops, Seed: s.Seed, Modes: modes}
 	in.options.Checks.Ignore, in.rules.Ignore = s.Ignore, s.Ignore
 	if in.gates, err = s.gateRules(); err != nil {
 		return nil, err

@@ -3,14 +3,13 @@ package portfolio
 import (
 	"crypto/rand"
 	"crypto/sha256"
+	"encoding/json/v2"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"sync"
 	"time"
-
-	"github.com/go-json-experiment/json"
 
 	"kgaudit/cmd/internal/folder"
 	"kgaudit/report"

@@ -68,7 +68,7 @@ func (r *reading) cut() {
 			c.columns = nil
 			r.asProperty(&c, "hosted")
 		}
-		switch implied := (chunk{meaning: meaning{role: times}, from: c.from, to: c.to}); c.implies {
+		switch implied := (chunk{role: times, from: c.from, to: c.to}); c.implies {
 		case "":
 			r.chunks = append(r.chunks, c)
 		case "times":
@@ -233,7 +233,7 @@ func (r *reading) valueAt(i int, plain chunk, covered []role) (chunk, bool) {
 	introduced := r.is(r.previous(len(r.chunks), filler), about, by)
 	for end := min(i+maxValueTokens, len(r.tokens)); end >= plain.to; end-- {
 		key := r.keyOf(i, end)
-		c := chunk{meaning: meaning{role: value}, from: i, to: end, held: r.class.values.find(key), named: r.names().find(key)}
+		c := chunk{role: value, from: i, to: end, held: r.class.values.find(key), named: r.names().find(key)}
 		if len(c.held) == 0 && len(c.named) == 0 {
 			continue
 		}

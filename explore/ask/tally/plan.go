@@ -155,7 +155,7 @@ func (r *reading) readNone() {
 		return
 	}
 	if r.limit == nil && r.is(r.next(at, filler, has), subject, verb) {
-		r.limit, r.chunks[at].used = &limit{bound: bound{operator: "="}}, true
+		r.limit, r.chunks[at].used = &limit{operator: "="}, true
 	} else {
 		r.chunks[at].role = unknown
 	}

@@ -182,12 +182,13 @@ func (c condition) String() string {
 
 // describe names n things that meet the conditions.
 func (cl *class) describe(n int, conditions []condition) string {
-	text := cl.noun(n)
+	var text strings.Builder
+	text.WriteString(cl.noun(n))
 	for i, c := range conditions {
 		if i > 0 {
-			text += " and"
+			text.WriteString(" and")
 		}
-		text += " " + c.String()
+		text.WriteString(" " + c.String())
 	}
-	return text
+	return text.String()
 }
