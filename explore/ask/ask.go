@@ -87,6 +87,10 @@ func (a *Asker) walk(question string) Reply {
 	reply := Reply{Answer: probe.Answer.Text, Stop: probe.Stop, Confidence: math.Round(100*probe.Confidence) / 100, Note: probe.Note}
 	if probe.Stop != walk.Answered {
 		reply.Answer = doesNotTell
+		// Only a walk that found its subject, or no word at all, shows that the markup is silent.
+		if probe.Answer.Subject == graph.None && probe.Stop != walk.NoSeed {
+			reply.Answer = notFound
+		}
 	}
 	for _, step := range probe.Steps {
 		reply.Path = append(reply.Path, a.step(step))

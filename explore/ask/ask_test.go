@@ -36,6 +36,7 @@ func newAsker() *ask.Asker {
 		}
 		snap.Pages = append(snap.Pages, p)
 	}
+	snap.Pages = append(snap.Pages, &page.Page{URL: "https://example.com/bare"})
 	return ask.New(explore.Open(snap))
 }
 
@@ -43,7 +44,7 @@ func newAsker() *ask.Asker {
 const cases = `How many articles are there? = 4
 How many blog posts are there? = 1
 How many products are there? = 3
-How many pages are there? = 9
+How many pages are there? = 10
 How many events are there? = 0
 How many authors are there? = 3
 How many brands are there? = 1
@@ -84,6 +85,21 @@ How many recipes take under 1 hour? = 1
 Which recipe has the most ingredients? = Chai
 How many ingredients does Chai have? = 2
 How many articles have "bean" in the title? = 1
+How many products are unbranded? = 1
+List the unbranded products = Tray
+How many unbranded products cost less than $10? = 0
+How many articles are untagged? = 2
+When was the last article published? = 2024-06-01
+What was the last article? = Second Steep
+How many articles were published in the last 10 months? = 1
+How many articles were published over the past two years? = 4
+How many pages have structured data? = 9
+Which pages have no schema markup? = https://example.com/bare
+How many pages use JSON-LD? = 9
+How many pages have Product schema? = 3
+How many pages have no markup for an author? = 6
+How many products are not unbranded? ? not
+How many articles were published before the last 10 months? ? last
 How many organic products are there? ? organic
 How many featured products are there? ? featured
 How many products cost less than €20? ? USD
@@ -121,6 +137,7 @@ func TestFollowsLinks(t *testing.T) {
 		"How is Cy Moss connected to Bean Prices?":    "Cy Moss <-author- Cocoa Notes -author-> Bo Lund <-author- Bean Prices",
 		"What is the connection between Cup and Chai": "No chain of links",
 		"What are the hubs?":                          "Bo Lund (2)",
+		"Is tea served in Paris?":                     "or not in these words",
 		"What is the weight of Tray?":                 "does not tell",
 	} {
 		if reply := asker.Ask(t.Context(), question); !strings.Contains(reply.Answer, want) {

@@ -16,6 +16,7 @@ const NotUnderstood walk.Stop = "not_understood"
 
 const (
 	doesNotTell = "The site's markup does not tell."
+	notFound    = "I found no answer. The site's markup does not tell, or not in these words."
 	cannotTell  = "I can't tell."
 	// maxFactRunes keeps a long text from burying the rest of the evidence.
 	maxFactRunes = 240

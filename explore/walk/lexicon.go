@@ -9,6 +9,15 @@ import (
 	"kgaudit/jsonld/vocab"
 )
 
+// Where markup states some common facts, best first. Exact counts look there too.
+const (
+	PhonePaths    = "telephone contactPoint.telephone"
+	CategoryPaths = "category articleSection recipeCategory genre applicationCategory"
+	CuisinePaths  = "servesCuisine recipeCuisine"
+	EmailPaths    = "email contactPoint.email"
+	HoursPaths    = "openingHours openingHoursSpecification hoursAvailable"
+)
+
 // lexicon says which words ask for which property. Cues are parted by commas.
 // A cue needs each of its words, in any order; "|" parts alternatives and "?"
 // marks a word that may be missing. The first path that an entity has gives
@@ -53,12 +62,12 @@ var lexicon = []struct{ label, cues, paths string }{
 	{"performer", "performer|performers, who performs|performing|plays", "performer byArtist actor"},
 	{"director", "director|realisateur, who directed|directs", "director"},
 	{"address", "postal|street? address|adresse, 住所", "address location.address"},
-	{"phone number", "phone|telephone number|numero?, 電話 話番? 番号?", "telephone contactPoint.telephone"},
-	{"email address", "email|courriel address|adresse?, e mail address?", "email contactPoint.email"},
+	{"phone number", "phone|telephone number|numero?, 電話 話番? 番号?", PhonePaths},
+	{"email address", "email|courriel address|adresse?, e mail address?", EmailPaths},
 	{"opening hours", "when|time|hours open|opens|opening|close|closes, horaires, quand ouvert|ouverte, 営業 業時? 時間?",
-		"openingHours openingHoursSpecification hoursAvailable"},
-	{"cuisine", "cuisine serve|serves?, kind|type|sort food serve|serves?", "servesCuisine recipeCuisine"},
-	{"category", "category|categorie|section|genre belong|belongs?", "category articleSection recipeCategory genre applicationCategory"},
+		HoursPaths},
+	{"cuisine", "cuisine serve|serves?, kind|type|sort food serve|serves?", CuisinePaths},
+	{"category", "category|categorie|section|genre belong|belongs?", CategoryPaths},
 	{"glossary", "glossary|glossaire|vocabulary belong|belongs?", "inDefinedTermSet ^hasDefinedTerm"},
 	{"whole", "belong|belongs to, part of is", "isPartOf inDefinedTermSet ^hasPart ^hasDefinedTerm memberOf"},
 	{"employer", "employer|employeur|affiliation|affiliated, work|works|working for|at|where, who employs, travaille",

@@ -22,6 +22,8 @@ const (
 	// Page is the type of a page, and Subject leads from one to its entity.
 	Page    = Namespace + "Page"
 	Subject = Namespace + "subject"
+	// Markup gives the syntax of each of a page's blocks that the audit read.
+	Markup = Namespace + "validMarkup"
 	// OwnType gives the name of an entity's type, without its ancestors.
 	OwnType = Namespace + "type"
 	// Type is rdf:type.
@@ -91,7 +93,7 @@ type builder struct {
 // New builds the view of a site.
 func New(site *explore.Site) *View {
 	g := site.Graph
-	size := len(g.Links) + 3*len(g.Subjects)
+	size := len(g.Links) + 5*len(g.Subjects)
 	for e := range g.Entities {
 		size += len(g.Entities[e].Facts) + 6
 	}
@@ -143,6 +145,12 @@ func (b *builder) number(site *explore.Site) {
 	for i, page := range pages {
 		b.add(page, b.iri(Type), b.iri(Page))
 		b.add(page, b.route("url").predicate, b.text(site.Snapshot.Pages[i].URL))
+		document := site.Dataset.Documents[i]
+		for j, block := range document.Blocks {
+			if len(block.Quads) > 0 && site.Options.Admits(document, j) {
+				b.add(page, b.route(Markup).predicate, b.text(string(document.Page.Blocks[j].Syntax)))
+			}
+		}
 		if subject := b.graph.Subjects[i]; subject != graph.None {
 			b.add(page, b.iri(Subject), b.ID(subject))
 		}

@@ -44,6 +44,9 @@ func (r *reading) carryOut(ctx context.Context, p plan) (Answer, error) {
 	case comparing, sharing:
 		a.compare()
 	}
+	if p.facet.column != nil && p.facet.column.name == entities.OwnType {
+		r.notes = append(r.notes, "These are the types of entities. kgaudit query also gives those of offers, breadcrumbs and the like.")
+	}
 	a.answer.Note = strings.Join(slices.Compact(r.notes), " ")
 	return a.answer, a.err
 }
@@ -123,6 +126,9 @@ func (a *answerer) count() {
 		a.notes = append(a.notes, "Nothing in the markup has that type, whatever the pages show.")
 	} else if len(a.conditions) > 0 && a.class.name != "Thing" {
 		a.notes = append(a.notes, fmt.Sprintf("The site has %d %s in all.", a.class.members, a.class.noun(a.class.members)))
+	}
+	if a.class.bare > 0 && slices.ContainsFunc(a.conditions, func(c condition) bool { return c.negated && c.column != nil && c.column.name != entities.Markup }) {
+		a.notes = append(a.notes, fmt.Sprintf("A page counts by its main entity. Pages with none, which so lack everything: %d.", a.class.bare))
 	}
 }
 

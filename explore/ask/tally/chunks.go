@@ -2,9 +2,7 @@ package tally
 
 import (
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"kgaudit/explore/ask/entities"
 	"kgaudit/jsonld/graph"
@@ -23,7 +21,9 @@ type chunk struct {
 	named []graph.EntityID
 	// text is a date as YYYY-MM-DD, YYYY-MM, YYYY or MM, or the name of a type.
 	text string
-	used bool
+	// through is the last day of a date that is a stretch of time.
+	through string
+	used    bool
 }
 
 // A reading is one attempt to understand a question as being about a class.
@@ -63,6 +63,10 @@ func (r *reading) cut() {
 		if v, ok := r.valueAt(i, c, covered); ok {
 			c = v
 		}
+		// "The last post" is the newest, and "the first two posts" are the oldest.
+		if degree, ok := ends[r.keyOf(c.from, c.to)]; ok && c.role == unknown && opensWithSubject(plain[c.to:]) {
+			c.meaning = meaning{role: degree, implies: "date"}
+		}
 		// After its subject, "hosts" is a verb.
 		if c.role == noun && r.keyOf(c.from, c.to) == "host" && r.is(len(r.chunks)-1, noun, who, value, otherType) {
 			c.columns = nil
@@ -76,10 +80,24 @@ func (r *reading) cut() {
 		default:
 			r.asProperty(&implied, c.implies)
 			implied.role = noun
-			r.chunks = append(r.chunks, implied, c)
+			if c.role == absent {
+				r.chunks = append(r.chunks, c, implied)
+			} else {
+				r.chunks = append(r.chunks, implied, c)
+			}
 		}
 		i = c.to
 	}
+}
+
+var ends = map[string]role{"last": most, "first": least}
+
+// opensWithSubject reports whether the chunks start with the things asked about, or a number of them.
+func opensWithSubject(chunks []chunk) bool {
+	if len(chunks) > 0 && chunks[0].role == number {
+		chunks = chunks[1:]
+	}
+	return len(chunks) > 0 && chunks[0].role == subject
 }
 
 // phraseAt returns the longest phrase that starts at a token, values aside.
@@ -158,75 +176,6 @@ func (r *reading) asProperty(c *chunk, key string) bool {
 	return true
 }
 
-// asDate makes the chunk a date if one starts there. A year alone stays a number for now.
-func (r *reading) asDate(c *chunk) bool {
-	word := func(i int) string {
-		if i >= len(r.tokens) {
-			return ""
-		}
-		return r.tokens[i].word
-	}
-	i := c.from
-	if first := word(i); first == "this" || first == "last" || first == "next" {
-		now, step := r.site.Snapshot.Taken, map[string]int{"last": -1, "next": 1}[first]
-		if word(i+1) == "year" {
-			c.text = strconv.Itoa(now.Year() + step)
-		} else if word(i+1) == "month" {
-			c.text = time.Date(now.Year(), now.Month()+time.Month(step), 1, 0, 0, 0, 0, time.UTC).Format("2006-01")
-		}
-		if c.text != "" {
-			c.role, c.to = date, i+2
-		}
-		return c.text != ""
-	}
-	if first := word(i); strings.ContainsAny(first, "-/") || strings.Count(first, ".") == 2 {
-		// A year alone comes back where day and month cannot be told apart.
-		if text := entities.ReadDate(first, 0); len(text) > yearLength {
-			c.role, c.text = date, text
-		}
-		return c.role == date
-	}
-	isDay := func(i int) bool {
-		day, err := strconv.Atoi(strings.TrimRight(word(i), "stndrh"))
-		return err == nil && day >= 1 && day <= 31
-	}
-	skipOf := func(i int) int {
-		if word(i) == "of" {
-			return i + 1
-		}
-		return i
-	}
-	hasDay := isDay(i)
-	if hasDay {
-		i = skipOf(i + 1)
-	}
-	month := entities.Month(word(i))
-	if month == 0 {
-		return false
-	}
-	if i++; !hasDay && isDay(i) {
-		i, hasDay = i+1, true
-	}
-	if year := skipOf(i); isYear(word(year)) {
-		c.text, c.to = entities.ReadDate(r.textOf(c.from, year+1), 0), year+1
-	} else if word(c.from) != "may" || c.from > 0 && r.english.meanings[word(c.from-1)].role > filler {
-		// The year may come from the other end of a range.
-		c.text, c.to = strconv.Itoa(100 + month)[1:], i
-		if hasDay {
-			c.amount = -1
-		}
-	}
-	if c.text != "" {
-		c.role = date
-	}
-	return c.role == date
-}
-
-func isYear(word string) bool {
-	year, err := strconv.Atoi(word)
-	return err == nil && len(word) == yearLength && year >= 1500 && year < 2200
-}
-
 // valueAt returns the longest value that starts at a token. A value made only of
 // words with another meaning needs a sign that it is meant as one.
 func (r *reading) valueAt(i int, plain chunk, covered []role) (chunk, bool) {
@@ -249,6 +198,8 @@ func (r *reading) valueAt(i int, plain chunk, covered []role) (chunk, bool) {
 		case slices.Contains(roles, unknown):
 		case len(c.held) == 0 && (!marked || end == plain.to), plain.role == date && end == plain.to, plain.role == number && end == plain.to:
 			continue
+		// A site may have a brand "Unbranded" or a category "Uncategorized".
+		case end == plain.to && plain.role == absent && plain.implies != "":
 		case end == plain.to && (plain.role == otherType || plain.role == filler && len(key) > 3 && r.isState(c.held)):
 		case end > plain.to && slices.ContainsFunc(roles, func(each role) bool { return each >= number || each == not }) && plain.role > and || r.isState(c.held) && end > i+1:
 		case !marked && !introduced || len(key) == 1:

@@ -19,6 +19,8 @@ type class struct {
 	// name is the type as the graph names it.
 	name    string
 	members int
+	// bare is how many of them are pages without an entity.
+	bare    int
 	columns map[string]*column
 	// nouns gives the columns that a phrase names, nearest first.
 	nouns map[string][]*column
@@ -146,6 +148,8 @@ func (s *survey) readMembers() {
 			s.read(s.owner, s.root, false)
 		} else if e := s.site.Graph.Subjects[s.view.Document(s.owner)]; e != graph.None {
 			s.read(s.view.ID(e), s.root, false)
+		} else {
+			s.bare++
 		}
 	}
 }

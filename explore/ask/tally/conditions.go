@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"kgaudit/crawl/page"
 	"kgaudit/explore/ask/entities"
 	"kgaudit/jsonld/rdf"
 )
@@ -43,6 +44,32 @@ func (r *reading) readConditions() {
 		if r.free(i, value) {
 			r.readValue(i)
 		}
+	}
+	if r.class.name == entities.Page {
+		r.readMarkup()
+	}
+}
+
+// markupWords say nothing of an entity, which is markup, but a page may lack it.
+var markupWords = []string{"structured data", "schema", "markup", "marked up", "json ld"}
+
+// readMarkup reads "pages without structured data". In "pages with Product schema"
+// or "with no markup for an author", the other words say it all.
+func (r *reading) readMarkup() {
+	for i := range r.chunks {
+		c := &r.chunks[i]
+		key, cue, after := r.keyOf(c.from, c.to), r.previous(i, filler), r.next(i, filler)
+		if c.role != filler || !slices.Contains(markupWords, key) || !r.is(cue, has, not, absent, be, subject, contains) || r.is(after, of, about, in, value, noun, otherType) && r.next(after, filler) < len(r.chunks) ||
+			r.is(after, value, noun, otherType) {
+			continue
+		}
+		cond := condition{column: emptyColumn(entities.Markup), first: i, last: i}
+		if key == "json ld" {
+			cond.terms, cond.label, cond.relation = []rdf.Term{rdf.NewString(string(page.JSONLD))}, "JSON-LD", "in"
+		}
+		r.take(cue, contains)
+		c.role, c.used, c.columns = noun, true, []*column{cond.column}
+		r.conditions = append(r.conditions, cond)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"kgaudit/explore/ask/entities"
+	"kgaudit/explore/walk"
 	"kgaudit/jsonld/vocab"
 )
 
@@ -142,6 +143,17 @@ var grammar = []struct {
 	{meaning{role: or}, "or, nor"},
 	{meaning{role: not}, "not, no, never, neither, non, without, lack, lacking, lacked, omit, fail to, except, except for, excluding, other than, apart from, ! =, dont, doesnt, arent, isnt, didnt, werent, havent"},
 	{meaning{role: absent}, "missing, miss, absent, empty, blank, unset, unspecified, undefined"},
+	{meaning{role: absent, implies: "brand"}, "unbranded"},
+	{meaning{role: absent, implies: "rating"}, "unrated"},
+	{meaning{role: absent, implies: "review"}, "unreviewed"},
+	{meaning{role: absent, implies: "date"}, "undated"},
+	{meaning{role: absent, implies: "price"}, "unpriced"},
+	{meaning{role: absent, implies: "tag"}, "untagged"},
+	{meaning{role: absent, implies: "category"}, "uncategorised, unclassified"},
+	{meaning{role: absent, implies: "answer"}, "unanswered"},
+	{meaning{role: absent, implies: "title"}, "untitled, unnamed, nameless"},
+	{meaning{role: absent, implies: "author"}, "anonymous, unattributed, authorless"},
+	{meaning{role: absent, implies: "description"}, "undescribed"},
 	{meaning{role: over}, "over, above, exceed, exceeding, outnumber, in excess of, >"},
 	{meaning{role: under}, "under, below, beneath, <"},
 	{meaning{role: atLeast}, "at least, no less than, no fewer than, not less than, a minimum of, > =, ≥"},
@@ -188,7 +200,7 @@ const (
 	topics = "about keywords articleSection category recipeCategory genre knowsAbout"
 	cities = "address.addressLocality location.address.addressLocality jobLocation.address.addressLocality"
 	places = "location jobLocation contentLocation " + cities
-	groups = "category articleSection recipeCategory genre applicationCategory"
+	groups = walk.CategoryPaths
 	issued = "datePublished datePosted uploadDate releaseDate dateCreated"
 	// dates holds where to find the date of a thing, if a question names none.
 	dates = "startDate " + issued + " foundingDate"
@@ -239,7 +251,7 @@ var senses = []struct{ nouns, verbs, paths string }{
 	{"employer", "work for, work at, working for, working at, employ, employed, hiring", "worksFor hiringOrganization affiliation"},
 	{"", "founded, established", "founder foundingDate"},
 	{"", "born", "birthDate birthPlace"},
-	{"cuisine", "serve, serving", "servesCuisine recipeCuisine"},
+	{"cuisine", "serve, serving", walk.CuisinePaths},
 	{"ingredient", "call for, require", "recipeIngredient ingredients"},
 	{"instruction, direction", "", "recipeInstructions step"},
 	{"serving, portion, yield", "", "recipeYield"},
@@ -247,11 +259,12 @@ var senses = []struct{ nouns, verbs, paths string }{
 	{"language", "", "inLanguage"},
 	{"colour", "coloured", "color"},
 	{"material", "made of, made from", "material"},
+	{"description, definition", "", "description"},
 	{"title", "titled", "name"},
 	{"picture, photo, featured image", "", "image"},
-	{"phone, phone number, telephone number", "", "telephone contactPoint.telephone"},
-	{"email address, e mail", "", "email"},
-	{"opening hours", "", "openingHours openingHoursSpecification"},
+	{"phone, phone number, telephone number", "", walk.PhonePaths},
+	{"email address, e mail", "", walk.EmailPaths},
+	{"opening hours", "", walk.HoursPaths},
 	{"coordinate", "", "geo"},
 	{"answer", "answered", "acceptedAnswer suggestedAnswer"},
 	{"glossary", "", "inDefinedTermSet"},

@@ -100,6 +100,11 @@ func (r *reading) understand() (p plan) {
 	r.readPresence()
 	r.readNegations()
 	r.joinAlternatives()
+	// "When was the last post published?" asks for the date that was sorted by, unless a verb names another.
+	if p.task == sorting && p.facet.column != nil && p.facet.column.kind == entities.Date && p.top == 0 && r.tokens[0].word == "when" &&
+		!slices.ContainsFunc(r.chunks, func(c chunk) bool { return c.role == verb && !slices.Contains(c.columns, p.facet.column) }) {
+		r.chunks[0].used, p.form = true, asNumber
+	}
 	if p.task == counting && r.limit == nil {
 		r.planShare(&p)
 	}

@@ -210,6 +210,12 @@ func (r *reading) readDate(i int) {
 	}
 	cond := condition{column: col, first: cue + 1}
 	switch {
+	case r.chunks[i].through != "":
+		if isRange || r.is(cue, before, after, until, between) {
+			return
+		}
+		r.take(cue, over)
+		cond.span, cond.label = span{start, following(r.chunks[i].through)}, "from "+start+" to "+r.chunks[i].through
 	case len(start) == bareMonthLength:
 		if isRange || r.is(cue, before, after, since, until) {
 			return

@@ -57,7 +57,7 @@ func (cl *class) triple(thing string, col *column, object string) string {
 		if i > 0 {
 			path.WriteByte('|')
 		}
-		if cl.name == entities.Page {
+		if cl.name == entities.Page && col.name != entities.Markup {
 			path.WriteString(term(entities.Subject) + "/")
 		}
 		for j, property := range route {
