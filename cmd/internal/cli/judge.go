@@ -57,7 +57,7 @@ Each line of the file, or of standard input for -, is {"id", "question",
 "evidence": [...], "answer"}. Each line of the output is {"id", "supported",
 "claims": [...]}.`,
 		Example: `  kgaudit judge answers.jsonl
-  kgaudit judge what-the-assistant-said.jsonl --audit before`,
+  kgaudit judge said.jsonl --audit before`,
 		Args: takes(1),
 	}
 	var j judging
