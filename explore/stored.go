@@ -8,6 +8,7 @@ import (
 	"io"
 	"runtime"
 	"runtime/debug"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -19,10 +20,12 @@ import (
 )
 
 // A stored site is a zip archive of lists, each cut into gob streams of
-// chunkSize items. Those are written in little memory and read in parallel.
+// chunkSize items, which are read in parallel. A stream is written in messages of
+// messageSize items, since gob's buffer is slow to grow and is not kept between streams.
 const (
 	storedFormat = 1
 	chunkSize    = 2048
+	messageSize  = 64
 )
 
 // ErrStale is returned for a site that another version stored, or that was
@@ -62,23 +65,29 @@ func writeSlice[T any](archive *zip.Writer, list string, items []T) error {
 }
 
 func writeList[T any](archive *zip.Writer, list string, count int, item func(int) T) error {
-	write := func(name string, value any) error {
-		w, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store})
-		if err != nil {
-			return err
-		}
-		return gob.NewEncoder(w).Encode(value)
+	stream, err := newStream(archive, list+"/count")
+	if err == nil {
+		err = stream.Encode(count)
 	}
-	err := write(list+"/count", count)
-	chunk := make([]T, 0, chunkSize)
-	for first := 0; first < count && err == nil; first += chunkSize {
-		chunk = chunk[:0]
-		for i := first; i < min(count, first+chunkSize); i++ {
-			chunk = append(chunk, item(i))
+	message := make([]T, 0, messageSize)
+	for first := 0; first < count && err == nil; first += messageSize {
+		if first%chunkSize == 0 {
+			if stream, err = newStream(archive, chunkName(list, first)); err != nil {
+				break
+			}
 		}
-		err = write(chunkName(list, first), chunk)
+		message = message[:0]
+		for i := first; i < min(count, first+messageSize); i++ {
+			message = append(message, item(i))
+		}
+		err = stream.Encode(message)
 	}
 	return err
+}
+
+func newStream(archive *zip.Writer, name string) (*gob.Encoder, error) {
+	w, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store})
+	return gob.NewEncoder(w), err
 }
 
 // Restore returns the same site as Open, from what Store wrote.
@@ -143,7 +152,8 @@ func readGraph(archive *zip.Reader) (*graph.Graph, error) {
 
 func readList[T any](archive *zip.Reader, list string) ([]T, error) {
 	var count int
-	if err := readFile(archive, list+"/count", &count); err != nil || count == 0 {
+	err := readStream(archive, list+"/count", func(stream *gob.Decoder) error { return stream.Decode(&count) })
+	if err != nil || count == 0 {
 		return nil, err
 	}
 	items := make([]T, count)
@@ -151,21 +161,27 @@ func readList[T any](archive *zip.Reader, list string) ([]T, error) {
 	chunks.SetLimit(runtime.GOMAXPROCS(0))
 	for first := 0; first < count; first += chunkSize {
 		chunks.Go(func() error {
-			// gob fills a slice in place if it has the room.
-			chunk := items[first:first:min(count, first+chunkSize)]
-			return readFile(archive, chunkName(list, first), &chunk)
+			return readStream(archive, chunkName(list, first), func(stream *gob.Decoder) error {
+				for room := range slices.Chunk(items[first:min(count, first+chunkSize)], messageSize) {
+					// gob fills a slice in place if it has the room.
+					if err := stream.Decode(&room); err != nil {
+						return err
+					}
+				}
+				return nil
+			})
 		})
 	}
 	return items, chunks.Wait()
 }
 
-func readFile(archive *zip.Reader, name string, into any) error {
+func readStream(archive *zip.Reader, name string, read func(*gob.Decoder) error) error {
 	file, err := archive.Open(name)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	if err := gob.NewDecoder(file).Decode(into); err != nil {
+	if err := read(gob.NewDecoder(file)); err != nil {
 		return err
 	}
 	// The checksum is tested at the end of the file.
