@@ -93,7 +93,7 @@ func (r *Result) probe(site *explore.Site, options Options, local []explore.Outc
 		if mode == walk.Guided {
 			guided = outcomes
 		}
-		r.Modes = append(r.Modes, MeasureMode(mode, r.Questions, outcomes))
+		r.Modes = append(r.Modes, measureMode(mode, r.Questions, outcomes))
 		for i, q := range r.Questions {
 			r.Probes = append(r.Probes, NewProbe(site.Graph, q, mode, &outcomes[i]))
 		}

@@ -69,7 +69,7 @@ func canOverreach(q question.Question) bool { return q.Kind.InHeadline() || q.Ki
 
 // measureProbes adds the measures that come from the guided outcomes.
 func (m *Metrics) measureProbes(questions []question.Question, outcomes []explore.Outcome) {
-	guided := MeasureMode(walk.Guided, questions, outcomes)
+	guided := measureMode(walk.Guided, questions, outcomes)
 	m.Answerability, m.Overreach = guided.Answerability, guided.Overreach
 	m.ProbesAtDeadEnds = score.Share(questions, outcomes, inHeadline, func(o *explore.Outcome) bool { return o.Stop == walk.DeadEnd })
 	for hops := range shape.ReachHops + 1 {
@@ -92,8 +92,8 @@ func (m *Metrics) measureProbes(questions []question.Question, outcomes []explor
 	}
 }
 
-// MeasureMode sums up one mode's outcomes.
-func MeasureMode(mode walk.Mode, questions []question.Question, outcomes []explore.Outcome) Mode {
+// measureMode sums up one mode's outcomes.
+func measureMode(mode walk.Mode, questions []question.Question, outcomes []explore.Outcome) Mode {
 	m := Mode{
 		Mode:          mode,
 		Answerability: score.PassRate(questions, outcomes, inHeadline),

@@ -59,7 +59,7 @@ func (p *Page) isUtility() bool {
 		"politique-de-confidentialite", "cgv", "cgu", "aviso-legal", "politica-de-privacidad", "politica-de-cookies":
 		return true
 	}
-	return p.NoIndex()
+	return p.isNoIndex()
 }
 
 // slug is the last part of the page's path, in lower case and without ".html".
@@ -84,8 +84,8 @@ func (p *Page) IsUnsigned() bool {
 	}, p.slug())
 }
 
-// NoIndex reports whether the page asks all search engines to leave it out.
-func (p *Page) NoIndex() bool {
+// isNoIndex reports whether the page asks all search engines to leave it out.
+func (p *Page) isNoIndex() bool {
 	for _, value := range p.Robots {
 		for rule := range strings.SplitSeq(strings.ToLower(value), ",") {
 			if rule = strings.TrimSpace(rule); rule == "noindex" || rule == "none" {

@@ -110,7 +110,7 @@ func (v *View) gradePage(q Question, page int32, probe *walk.Probe) (grade Grade
 	subject := v.subjects[page]
 	holds := func(e graph.EntityID) bool { return v.holdsAnswer(e, q) }
 	if q.Gold.Property == aboutSubject {
-		holds = func(e graph.EntityID) bool { return e == subject && v.Describes(page, e) || v.holdsAnswer(e, q) }
+		holds = func(e graph.EntityID) bool { return e == subject && v.describes(page, e) || v.holdsAnswer(e, q) }
 	}
 	answer := probe.Answer
 	right = probe.Stop == walk.Answered && (answer.Entity == subject && q.Gold.Property == aboutSubject || holds(answer.Entity))
@@ -129,9 +129,9 @@ func (v *View) gradePage(q Question, page int32, probe *walk.Probe) (grade Grade
 	return Grade{Cause: NoText, Why: "The page answers this, but no text in the markup does."}, right
 }
 
-// Describes reports whether an entity has prose that tells of this page rather
+// describes reports whether an entity has prose that tells of this page rather
 // than of the site or of nothing: enough of its words must be the page's own.
-func (v *View) Describes(page int32, e graph.EntityID) bool {
+func (v *View) describes(page int32, e graph.EntityID) bool {
 	const minTerms, sampleSize = 3, 600
 	p := &v.Site.Pages[page]
 	var own map[string]bool

@@ -69,7 +69,7 @@ func (v *Views) Card() string {
 }
 
 func cardName(term rdf.Term) string {
-	if short := Short(term.Value); short != term.Value {
+	if short := prefixed(term.Value); short != term.Value {
 		return inert.Line(strings.TrimPrefix(short, "schema:"))
 	}
 	return inert.Line("<" + term.Value + ">")

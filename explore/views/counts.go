@@ -90,7 +90,7 @@ func (v *Views) predicateCounts(_ context.Context, in predicateArguments) (predi
 		}
 	}
 	return predicateCounts{Total: len(tally), Properties: pageOf(mostFirst(tally), 0, in.Limit, 20, func(c count) predicateCount {
-		return predicateCount{Short(c.Value), c.Count, clip(show(data.Term(examples[c.Value])))}
+		return predicateCount{prefixed(c.Value), c.Count, clip(show(data.Term(examples[c.Value])))}
 	})}, nil
 }
 
@@ -120,7 +120,7 @@ func (v *Views) statistics() statistics {
 	tally := map[string]int{}
 	for e := range g.Entities {
 		for _, name := range g.Entities[e].Types {
-			tally[Short(name)]++
+			tally[prefixed(name)]++
 		}
 	}
 	s := statistics{

@@ -22,7 +22,7 @@ type mention struct {
 
 func (p place) mention() mention {
 	entity := p.entity()
-	return mention{Short(entity.IRI), clip(entity.Label()), Short(entity.Type()), entity.URL}
+	return mention{prefixed(entity.IRI), clip(entity.Label()), prefixed(entity.Type()), entity.URL}
 }
 
 func (m mention) says(facts ...string) ask.Evidence {
@@ -120,13 +120,13 @@ func (v *Views) describe(_ context.Context, in entityArguments) (description, er
 	for _, p := range places {
 		for _, f := range p.entity().Facts {
 			if hasProperty(f.Path, in.Property) {
-				facts = append(facts, fact{Short(f.Path), clip(f.Text)})
+				facts = append(facts, fact{prefixed(f.Path), clip(f.Text)})
 			}
 		}
 		// What points at nothing described is still worth knowing, as a superclass from another vocabulary is.
 		for _, r := range p.layer.references()[p.id] {
 			if hasProperty(r.Path, in.Property) {
-				facts = append(facts, fact{Short(r.Path), clip(Short(r.Target))})
+				facts = append(facts, fact{prefixed(r.Path), clip(prefixed(r.Target))})
 			}
 		}
 	}
@@ -154,7 +154,7 @@ type edge struct {
 	end  place
 }
 
-func (e edge) link() link { return link{Short(e.path), e.end.mention()} }
+func (e edge) link() link { return link{prefixed(e.path), e.end.mention()} }
 
 func edgesOf(places []place, property string) (outgoing, incoming []edge) {
 	wanted := map[string]bool{}
@@ -266,7 +266,7 @@ func (l *layer) shortest(start, end graph.EntityID, hops int, throughHubs bool) 
 	}
 	for _, edge := range chain[1:] {
 		crossed := l.Links[edge.Link]
-		links = append(links, hop{place{l, crossed.From}.mention(), Short(crossed.Path), place{l, crossed.To}.mention()})
+		links = append(links, hop{place{l, crossed.From}.mention(), prefixed(crossed.Path), place{l, crossed.To}.mention()})
 	}
 	return links, true
 }

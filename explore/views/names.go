@@ -16,9 +16,9 @@ const (
 	rdfType = rdf.RDF + "type"
 )
 
-// Short spells the well-known namespaces of an IRI, or of a path of them, as the prefixes
+// prefixed spells the well-known namespaces of an IRI, or of a path of them, as the prefixes
 // that a query may use undeclared, so that any name which a view returns can be pasted into one.
-func Short(iri string) string {
+func prefixed(iri string) string {
 	for _, p := range sparql.Predeclared {
 		iri = strings.ReplaceAll(iri, p[1], p[0]+":")
 	}
@@ -51,13 +51,13 @@ func show(term rdf.Term) string {
 	if term.Kind == rdf.Literal {
 		return jsonld.DisplayTerm(term)
 	}
-	return Short(nodeName(term))
+	return prefixed(nodeName(term))
 }
 
 var namespacePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\w+://[^#\s]*[/#]|\b[a-z]+:`) })
 
 // local drops the namespaces from an IRI or a path.
-func local(iri string) string { return namespacePattern().ReplaceAllString(Short(iri), "") }
+func local(iri string) string { return namespacePattern().ReplaceAllString(prefixed(iri), "") }
 
 // hasProperty reports whether a path is, or runs through, the property that a
 // caller named in any spelling. No name matches every path.

@@ -131,5 +131,5 @@ func (v *Views) resolve(name string) ([]place, error) {
 	case 1:
 		return v.locate(named[0]), nil
 	}
-	return nil, fmt.Errorf("several entities are named %q: give an IRI, such as %s or %s", clip(name), Short(named[0]), Short(named[1]))
+	return nil, fmt.Errorf("several entities are named %q: give an IRI, such as %s or %s", clip(name), prefixed(named[0]), prefixed(named[1]))
 }

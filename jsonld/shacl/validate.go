@@ -12,11 +12,11 @@ import (
 	"kgaudit/jsonld/xsd"
 )
 
-// MaxResults is how many results a validation may give.
-const MaxResults = 1_000_000
+// maxResults is how many results a validation may give.
+const maxResults = 1_000_000
 
 // Validate checks every node that a shape targets. It fails only if ctx ends
-// or there are more than MaxResults results.
+// or there are more than maxResults results.
 func (s *Shapes) Validate(ctx context.Context, data *store.Store) ([]Result, error) {
 	v := newValidation(ctx, data)
 	var nodes []rdf.ID
@@ -78,8 +78,8 @@ func newValidation(ctx context.Context, data *store.Store) *validation {
 
 func (v *validation) proceed() bool {
 	if v.steps++; v.steps%1024 == 1 && v.err == nil {
-		if v.err = v.ctx.Err(); len(v.results) > MaxResults {
-			v.err = fmt.Errorf("the shapes gave more than %d results; narrow their targets", MaxResults)
+		if v.err = v.ctx.Err(); len(v.results) > maxResults {
+			v.err = fmt.Errorf("the shapes gave more than %d results; narrow their targets", maxResults)
 		}
 	}
 	return v.err == nil

@@ -47,7 +47,7 @@ func (r *run) checkTime() {
 	r.work = 0
 	_, ownDeadline := r.ctx.Deadline()
 	err := r.ctx.Err()
-	if !ownDeadline && time.Since(r.started) > DefaultTimeout {
+	if !ownDeadline && time.Since(r.started) > defaultTimeout {
 		err = context.DeadlineExceeded
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
@@ -65,8 +65,8 @@ func (r *run) stop(err error) {
 
 // hold counts bytes that are kept, and reports whether the query may go on.
 func (r *run) hold(bytes int) bool {
-	if r.held += bytes; r.held > MaxMemory && r.err == nil {
-		r.err = fmt.Errorf("%w at its memory limit of %d MiB; narrow its patterns or add LIMIT", ErrLimit, MaxMemory>>20)
+	if r.held += bytes; r.held > maxMemory && r.err == nil {
+		r.err = fmt.Errorf("%w at its memory limit of %d MiB; narrow its patterns or add LIMIT", ErrLimit, maxMemory>>20)
 	}
 	return r.err == nil
 }

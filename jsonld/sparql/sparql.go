@@ -14,10 +14,10 @@ import (
 
 // The limits of a query.
 const (
-	// DefaultTimeout applies where the context has no deadline of its own.
-	DefaultTimeout = 30 * time.Second
-	// MaxMemory is how many bytes of rows, groups and new values a query may hold.
-	MaxMemory = 256 << 20
+	// defaultTimeout applies where the context has no deadline of its own.
+	defaultTimeout = 30 * time.Second
+	// maxMemory is how many bytes of rows, groups and new values a query may hold.
+	maxMemory = 256 << 20
 
 	maxQueryBytes  = 1 << 20
 	maxStringBytes = 16 << 20

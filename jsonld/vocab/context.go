@@ -28,7 +28,7 @@ func LeanContext() map[string]any {
 	for prefix, namespace := range loaded().prefixes {
 		context[prefix] = namespace
 	}
-	for _, property := range Properties() {
+	for _, property := range allProperties() {
 		if coercion := Coercion(property); coercion != "" {
 			context[property] = map[string]any{"@id": rdf.Schema + property, "@type": coercion}
 		}

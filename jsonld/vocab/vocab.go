@@ -127,7 +127,7 @@ func Range(property string) []string { return lookup(property).ranges }
 
 var declaredOn = sync.OnceValue(func() map[string][]string {
 	declared := map[string][]string{}
-	for _, property := range Properties() {
+	for _, property := range allProperties() {
 		for _, typ := range Domain(property) {
 			declared[typ] = append(declared[typ], property)
 		}
@@ -148,8 +148,8 @@ func PropertiesOf(typ string) []string {
 // Types returns every type.
 func Types() []string { return loaded().types }
 
-// Properties returns every property.
-func Properties() []string { return loaded().properties }
+// allProperties returns every property.
+func allProperties() []string { return loaded().properties }
 
 // Retired reports whether a term was superseded or withdrawn. The successor is
 // empty for a withdrawn term.

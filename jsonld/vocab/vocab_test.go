@@ -26,7 +26,7 @@ func TestFacts(t *testing.T) {
 		"retired terms":               retired && successor == "SoftwareSourceCode" && withdrawn,
 		"members":                     EnumerationOf("InStock") == "ItemAvailability" && EnumerationOf("Offer") == "",
 		"members of two enumerations": IsMemberOf("Radiography", "MedicalSpecialty") && IsMemberOf("Radiography", "MedicalImagingTechnique"),
-		"lists are sorted":            slices.IsSorted(Types()) && slices.IsSorted(Properties()),
+		"lists are sorted":            slices.IsSorted(Types()) && slices.IsSorted(allProperties()),
 	} {
 		if !holds {
 			t.Error("does not hold:", fact)

@@ -42,8 +42,8 @@ type Check struct {
 	site      func(*pass)
 }
 
-// All returns every check, in the order that reports give them.
-func All() []Check {
+// allChecks returns every check, in the order that reports give them.
+func allChecks() []Check {
 	return slices.Concat(blockChecks, termChecks, valueChecks, ruleChecks, idChecks, referenceChecks, pageChecks, graphChecks, accessChecks, crawlChecks, wordLiftChecks)
 }
 
@@ -61,7 +61,7 @@ type Options struct {
 // Validate rejects an entry that names a check, or a finding of a check, that does not exist.
 func (i Ignore) Validate() error {
 	for _, name := range []string{i.Check, checkOf(i.ID)} {
-		if name != "" && !slices.ContainsFunc(All(), func(c Check) bool { return c.ID == name }) {
+		if name != "" && !slices.ContainsFunc(allChecks(), func(c Check) bool { return c.ID == name }) {
 			return fmt.Errorf("no check is called %q: docs/checks.md lists them, and a finding's id starts with one", name)
 		}
 	}
@@ -110,7 +110,7 @@ func Run(site *explore.Site, structure *shape.Shape, options Options) ([]Finding
 		}
 		p.access, p.closed = readAccess(site.Snapshot)
 	}
-	checks := All()
+	checks := allChecks()
 	var running []*Check
 	for i := range checks {
 		if checks[i].applies(p) {

@@ -55,7 +55,7 @@ func documentation() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, strings.ReplaceAll(introduction, "´", "`"), maxExamples)
 	category := ""
-	for _, c := range All() {
+	for _, c := range allChecks() {
 		if c.Category != category {
 			category = c.Category
 			fmt.Fprintf(&text, "\n## %s%s\n", strings.ToUpper(category[:1]), category[1:])
@@ -92,7 +92,7 @@ func TestDocs(t *testing.T) {
 
 func TestEveryCheckIsWhole(t *testing.T) {
 	seen := map[string]bool{}
-	for _, c := range All() {
+	for _, c := range allChecks() {
 		if seen[c.ID] || c.Pass == "" || c.Fail == "" || c.When == "" || c.Why == "" || c.Advice == "" || c.Severity.rank() < 0 {
 			t.Errorf("%s is listed twice or lacks a part", c.ID)
 		}

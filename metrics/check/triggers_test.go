@@ -249,7 +249,7 @@ func TestTriggers(t *testing.T) {
 }
 
 func TestEveryCheckHasATrigger(t *testing.T) {
-	for _, c := range All() {
+	for _, c := range allChecks() {
 		if c.ID != "custom-rule" && !slices.ContainsFunc(triggers, func(test trigger) bool { return test.check == c.ID && test.want != "" }) {
 			t.Errorf("nothing shows that %s can fail", c.ID)
 		}

@@ -18,9 +18,9 @@ const MaxPenalty = 10
 // MinQuestions is the number of headline questions below which a score is provisional.
 const MinQuestions = 30
 
-// MinPerKind is the number of questions below which a kind's missing ones are
+// minPerKind is the number of questions below which a kind's missing ones are
 // taken to do no better than the headline as a whole.
-const MinPerKind = 10
+const minPerKind = 10
 
 // Part is the share of the score that one kind of question decides.
 type Part struct {
@@ -55,7 +55,7 @@ func Of(site *explore.Site, questions []question.Question, outcomes []explore.Ou
 		part := &s.Parts[i]
 		if part.Rate = PassRate(questions, outcomes, func(q question.Question) bool { return q.Kind == part.Kind }); part.Rate != nil {
 			// One lucky question must not earn a kind's whole weight.
-			sure := min(1, float64(part.Rate.N)/MinPerKind)
+			sure := min(1, float64(part.Rate.N)/minPerKind)
 			part.Points = part.Weight * (sure*part.Rate.Value + (1-sure)*min(part.Rate.Value, s.Answerability.Value))
 			total += part.Points
 		}

@@ -84,7 +84,7 @@ func exists(path string) bool {
 func runAudit(command *cobra.Command, settings *job.Settings) (*job.Done, error) {
 	bar := newProgress()
 	defer bar.finish()
-	return (&job.Job{Settings: settings, Version: Version(), Progress: bar.update, Notify: bar.say}).Run(command.Context())
+	return (&job.Job{Settings: settings, Version: currentVersion(), Progress: bar.update, Notify: bar.say}).Run(command.Context())
 }
 
 // printAudit prints an audit's summary, and where its reports are.

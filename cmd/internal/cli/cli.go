@@ -32,8 +32,8 @@ var errGateFailed = errors.New("a gate failed")
 // version is set when a release is built.
 var version string
 
-// Version is the release's version, else the module's, else "dev".
-func Version() string {
+// currentVersion is the release's version, else the module's, else "dev".
+func currentVersion() string {
 	if info, ok := debug.ReadBuildInfo(); version == "" && ok && strings.HasPrefix(info.Main.Version, "v") {
 		return strings.TrimPrefix(info.Main.Version, "v")
 	} else if version == "" {
@@ -74,7 +74,7 @@ func Main() int {
 		Example: `  kgaudit demo
   kgaudit audit https://example.com -o before
   kgaudit audit https://example.com -o after --baseline before`,
-		Version: Version(), SilenceErrors: true, SilenceUsage: true,
+		Version: currentVersion(), SilenceErrors: true, SilenceUsage: true,
 		PersistentPreRun: func(*cobra.Command, []string) { started = true },
 	}
 	for _, command := range commands {

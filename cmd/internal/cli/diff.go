@@ -37,7 +37,7 @@ code is 0 for all four. A failed gate exits 1, and one that cannot be decided 3.
 	command.Flags().Lookup("output").Usage = "write the comparison to this `DIR` (default kgaudit-reports/comparisons/DATE)"
 	command.Flags().Lookup("force").Usage = "replace files of the same names there, unless they are an audit's"
 	command.RunE = func(command *cobra.Command, args []string) error {
-		done, err := (&job.Job{Settings: settings, Version: Version()}).Diff(args[0], args[1])
+		done, err := (&job.Job{Settings: settings, Version: currentVersion()}).Diff(args[0], args[1])
 		if err != nil {
 			return err
 		}

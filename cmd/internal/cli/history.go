@@ -20,7 +20,7 @@ func historyCommand() *cobra.Command {
 	settings := someSettings(command, "output")
 	command.Flags().Lookup("output").Usage = "write to this `FOLDER` (default DIR)"
 	command.RunE = func(command *cobra.Command, args []string) error {
-		history, path, err := (&job.Job{Settings: settings, Version: Version()}).History(args[0])
+		history, path, err := (&job.Job{Settings: settings, Version: currentVersion()}).History(args[0])
 		if err != nil {
 			return err
 		}

@@ -56,7 +56,7 @@ func mcpCommand() *cobra.Command {
 		if audit.Blocks, err = fix.ReadBlocks(text); err != nil {
 			return fmt.Errorf("%s: %w", folder.FixesFile, err)
 		}
-		return mcpserver.Serve(command.Context(), audit, Version(), command.InOrStdin(), command.OutOrStdout())
+		return mcpserver.Serve(command.Context(), audit, currentVersion(), command.InOrStdin(), command.OutOrStdout())
 	}
 	return command
 }

@@ -55,8 +55,8 @@ could not be audited.`,
 		}
 		title, finished := strings.TrimSuffix(filepath.Base(args[0]), filepath.Ext(args[0])), 0
 		run := portfolio.Run{
-			Title: title, Version: Version(), Sites: sites, Dir: cmp.Or(*dir, filepath.Join("kgaudit-reports", title)),
-			Runner: portfolio.Local(Version()), Parallel: *parallel,
+			Title: title, Version: currentVersion(), Sites: sites, Dir: cmp.Or(*dir, filepath.Join("kgaudit-reports", title)),
+			Runner: portfolio.Local(currentVersion()), Parallel: *parallel,
 			Finished: func(site report.PortfolioSite) {
 				finished++
 				command.PrintErrf("[%d/%d] %s\n", finished, len(sites), printable(site.Line()))

@@ -22,7 +22,7 @@ process's environment. Give the database's password in PGPASSWORD or ~/.pgpass.`
 		Example: "  kgaudit worker --queue postgres://kgaudit@db.example.com/audits",
 		Args:    takes(0),
 	}
-	worker := queue.Worker{Runner: portfolio.Local(Version())}
+	worker := queue.Worker{Runner: portfolio.Local(currentVersion())}
 	address := command.Flags().String("queue", "", "take audits from the PostgreSQL database at this `URL`")
 	command.Flags().IntVar(&worker.Parallel, "parallel", 4, "audit `N` sites at once")
 	command.Flags().DurationVar(&worker.Takeover, "takeover", 50*time.Second, "let other workers take this one's sites once it has been silent for this `TIME`")

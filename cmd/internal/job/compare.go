@@ -25,7 +25,7 @@ import (
 
 // The files that a comparison adds to an audit folder.
 const (
-	DiffFile       = "diff.json"
+	diffFile       = "diff.json"
 	ComparisonFile = "comparison.html"
 )
 
@@ -83,7 +83,7 @@ func readSide(dir string) (side diff.Side, err error) {
 func comparisonFiles(c *diff.Comparison, name string, look report.Look) []report.File {
 	return []report.File{
 		{Name: name, Write: func(w io.Writer) error { return report.Comparison(w, c, look) }},
-		{Name: DiffFile, Write: func(w io.Writer) error { return report.JSON(w, c) }},
+		{Name: diffFile, Write: func(w io.Writer) error { return report.JSON(w, c) }},
 	}
 }
 
@@ -117,7 +117,7 @@ func (j *Job) checkComparisonFolder(path string) error {
 	if folder.IsAudit(path) {
 		return fmt.Errorf("%s holds an audit, whose report the comparison would replace: give another folder with -o", path)
 	}
-	if j.Force || exists(filepath.Join(path, DiffFile)) {
+	if j.Force || exists(filepath.Join(path, diffFile)) {
 		return nil
 	}
 	for _, file := range append(report.CIFiles(report.Run{}), report.File{Name: folder.ReportFile}) {

@@ -70,7 +70,7 @@ func addAudit(history *diff.History, path, out string) {
 		Verdict diff.Verdict `json:"verdict"`
 	}
 	// An audit without a readable comparison just has no verdict.
-	if text, err := os.ReadFile(filepath.Join(path, DiffFile)); err == nil {
+	if text, err := os.ReadFile(filepath.Join(path, diffFile)); err == nil {
 		_ = json.Unmarshal(text, &compared)
 	}
 	from, _ := filepath.Abs(out)

@@ -194,7 +194,7 @@ func (j *Job) write(ctx context.Context, out *folder.Folder, done *Done, fixes [
 		}
 	}
 	result := report.File{Name: folder.ResultFile, Write: func(w io.Writer) error { return report.JSON(w, done.Result) }}
-	return cmp.Or(out.Finish(result, folder.WithFile, report.StudyFile, folder.GraphFile, wordLiftFile, rulesFile, DiffFile, ComparisonFile, PDFFile), pdfErr)
+	return cmp.Or(out.Finish(result, folder.WithFile, report.StudyFile, folder.GraphFile, wordLiftFile, rulesFile, diffFile, ComparisonFile, PDFFile), pdfErr)
 }
 
 // Report is the path of the audit's HTML report.

@@ -47,7 +47,7 @@ func NewPlan(mapping *yaml.Node, dir string) (Plan, error) {
 		}
 	}
 	s := blankSettings()
-	if err := s.Apply(&open, dir); err != nil {
+	if err := s.apply(&open, dir); err != nil {
 		return p, err
 	}
 	p.Source, p.Ignore = withScheme(s.Source), s.Ignore

@@ -62,14 +62,14 @@ func (s *Settings) ReadFile(path string) error {
 	if mapping == nil {
 		return err
 	}
-	if err := s.Apply(mapping, filepath.Dir(path)); err != nil {
+	if err := s.apply(mapping, filepath.Dir(path)); err != nil {
 		return Usage(fmt.Errorf("%s: %w", path, err))
 	}
 	return nil
 }
 
-// Apply fills in what is still unsaid from a YAML mapping, whose paths start from dir.
-func (s *Settings) Apply(mapping *yaml.Node, dir string) error {
+// apply fills in what is still unsaid from a YAML mapping, whose paths start from dir.
+func (s *Settings) apply(mapping *yaml.Node, dir string) error {
 	if mapping.Kind != yaml.MappingNode {
 		return fmt.Errorf("line %d: settings are written as \"name: value\", one a line", mapping.Line)
 	}

@@ -18,14 +18,14 @@ import (
 
 // The terms that the view adds.
 const (
-	Namespace = "urn:kgaudit:"
+	namespace = "urn:kgaudit:"
 	// Page is the type of a page, and Subject leads from one to its entity.
-	Page    = Namespace + "Page"
-	Subject = Namespace + "subject"
+	Page    = namespace + "Page"
+	Subject = namespace + "subject"
 	// Markup gives the syntax of each of a page's blocks that the audit read.
-	Markup = Namespace + "validMarkup"
+	Markup = namespace + "validMarkup"
 	// OwnType gives the name of an entity's type, without its ancestors.
-	OwnType = Namespace + "type"
+	OwnType = namespace + "type"
 	// Type is rdf:type.
 	Type = rdf.RDF + "type"
 )
@@ -128,7 +128,7 @@ func (b *builder) number(site *explore.Site) {
 		entity := &b.graph.Entities[e]
 		iri := escaped(entity.IRI)
 		if !entity.HasID() {
-			iri = Namespace + strings.TrimPrefix(iri, "_:")
+			iri = namespace + strings.TrimPrefix(iri, "_:")
 		}
 		// Two ids that are equal once escaped are still two entities.
 		for b.iri(iri) != b.ID(graph.EntityID(e)) {
