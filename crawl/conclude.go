@@ -78,7 +78,7 @@ func (c *crawler) collapse(more int) error {
 		switch {
 		case n.Outcome == snapshot.Read:
 			read++
-		case unread(n.Outcome) && !n.guessed:
+		case n.Outcome.Unserved() && !n.guessed:
 			if lost++; example == nil || n.URL < example.URL {
 				example = n
 			}

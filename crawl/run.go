@@ -90,7 +90,7 @@ func (c *crawler) run(ctx context.Context) error {
 
 // hostFailed reports whether an answer speaks of the whole host, not one page.
 func (a answer) hostFailed() bool {
-	return unread(a.Visit.Outcome) && (a.cause != nil || a.firewall != "" || fetch.Throttled(a.Visit.Status))
+	return a.Visit.Outcome.Unserved() && (a.cause != nil || a.firewall != "" || fetch.Throttled(a.Visit.Status))
 }
 
 // mayPass reports whether an answer is a failure such as an outage gives.

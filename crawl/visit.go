@@ -73,16 +73,11 @@ func (c *crawler) remembered(ctx context.Context, key string, expected uint64, a
 			a.Entry = earlier
 		}
 	}
-	if ctx.Err() != nil || unread(a.Visit.Outcome) {
+	if ctx.Err() != nil || a.Visit.Outcome.Unserved() {
 		return a, ctx.Err()
 	}
 	a.Key = key
 	return a, c.store.Append(a.Entry)
-}
-
-// unread reports whether the server failed to give an answer that will stand.
-func unread(outcome snapshot.Outcome) bool {
-	return outcome == snapshot.Refused || outcome == snapshot.Failed
 }
 
 func validators(header http.Header) (etag, lastModified string) {

@@ -65,3 +65,12 @@ func (c *Coverage) countBlocks(document jsonld.Document) (raw int) {
 	}
 	return raw
 }
+
+// Unserved counts the URLs that the server refused or failed to serve.
+func (c *Coverage) Unserved() int { return c.Outcomes[snapshot.Refused] + c.Outcomes[snapshot.Failed] }
+
+// HadOutage reports whether too much went unserved for the figures to be those of the site.
+func (c *Coverage) HadOutage() bool { return IsOutage(c.Unserved(), c.Unserved()+c.Pages) }
+
+// IsOutage reports whether a server failed on over a tenth of the pages, and on more than a few.
+func IsOutage(failed, pages int) bool { return failed >= 5 && 10*failed > pages }

@@ -2,6 +2,7 @@
 package metrics
 
 import (
+	"slices"
 	"time"
 
 	"kgaudit/crawl/snapshot"
@@ -50,6 +51,19 @@ type Result struct {
 	// Probes holds every question in every mode, mode by mode.
 	Probes []Probe `json:"probes"`
 	Atlas  Atlas   `json:"atlas"`
+}
+
+// Standing returns the findings of one severity that the user has not set aside.
+func (r *Result) Standing(severity check.Severity) []check.Finding {
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f check.Finding) bool { return f.Severity != severity || f.Ignored != "" })
+}
+
+// Guided returns how the headline's mode did, or nil if the result lacks it.
+func (r *Result) Guided() *Mode {
+	if at := slices.IndexFunc(r.Modes, func(m Mode) bool { return m.Mode == walk.Guided }); at >= 0 {
+		return &r.Modes[at]
+	}
+	return nil
 }
 
 // Source says what was audited, and when it was read.
@@ -135,6 +149,14 @@ type Metrics struct {
 	// OwnByImpressions is the share of the impressions of the user's questions
 	// that belongs to those which passed.
 	OwnByImpressions *float64 `json:"own_by_impressions"`
+}
+
+// ReachWithin returns the reach within so many hops, or nil if it was not measured.
+func (m *Metrics) ReachWithin(hops int) *stats.Rate {
+	if hops > len(m.HopReach) {
+		return nil
+	}
+	return m.HopReach[hops-1]
 }
 
 // Count is a labelled number.

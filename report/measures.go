@@ -35,13 +35,6 @@ func newMeasures(r *metrics.Result) []measure {
 	return []measure{answerability(r), connectivity(&r.Metrics), deadEnds(r), hopReach(&r.Metrics), overreach(r)}
 }
 
-func guidedMode(r *metrics.Result) *metrics.Mode {
-	if at := slices.IndexFunc(r.Modes, func(m metrics.Mode) bool { return m.Mode == walk.Guided }); at >= 0 {
-		return &r.Modes[at]
-	}
-	return nil
-}
-
 func answerability(r *metrics.Result) measure {
 	m := &r.Metrics
 	out := measure{ID: "answerability", Name: "Answerability", Rate: m.Answerability, Short: "of questions are answered by the markup"}
@@ -169,7 +162,7 @@ func overreach(r *metrics.Result) measure {
 	}
 	out.Meaning = fmt.Sprintf("%s of %s, traps included, got a confident answer that was wrong or about something else.", number(hits(rate)), plural(rate.N, "question"))
 	out.Figures = []figure{{"95% interval", interval(rate)}}
-	if guided := guidedMode(r); guided != nil && guided.Abstentions != nil {
+	if guided := r.Guided(); guided != nil && guided.Abstentions != nil {
 		declined := hits(guided.Abstentions)
 		out.Meaning += fmt.Sprintf(" The walk declined to answer %s.", number(declined))
 		replies := &chart{Title: "What did the walk reply?", Max: float64(rate.N), Note: "A right answer that only a search found does not pass a cross-reference."}

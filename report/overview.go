@@ -44,7 +44,7 @@ func newOverview(r *metrics.Result, probes probeList) overview {
 
 // ownWords says how the user's own questions did, or nothing if there are none.
 func ownWords(r *metrics.Result) string {
-	guided := guidedMode(r)
+	guided := r.Guided()
 	if guided == nil || guided.ByKind[question.Own] == nil {
 		return ""
 	}

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"kgaudit/crawl/snapshot"
 	"kgaudit/metrics"
 	"kgaudit/metrics/check"
 	"kgaudit/metrics/diff"
@@ -101,18 +100,11 @@ type TrendPoint struct {
 
 // NewTrendPoint sums up the audit in a folder.
 func NewTrendPoint(folder string, r *metrics.Result) TrendPoint {
-	point := TrendPoint{
+	return TrendPoint{
 		Folder: folder, Taken: r.Source.Taken, Score: r.Score, Answerability: r.Metrics.Answerability,
 		Pages: r.Coverage.Pages, Entities: r.Metrics.Entities, Links: r.Metrics.Links,
+		Errors: len(r.Standing(check.Error)), Outage: r.Coverage.HadOutage(),
 	}
-	failed := r.Coverage.Outcomes[snapshot.Failed] + r.Coverage.Outcomes[snapshot.Refused]
-	point.Outage = diff.IsOutage(failed, failed+r.Coverage.Pages)
-	for _, finding := range r.Findings {
-		if finding.Severity == check.Error && finding.Ignored == "" {
-			point.Errors++
-		}
-	}
-	return point
 }
 
 // standing is a site's state in a few words. Lower ranks need attention sooner.

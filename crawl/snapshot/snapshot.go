@@ -74,6 +74,9 @@ func (o Outcome) NotChecked() bool {
 	return o == Disallowed || o == Excluded || o == Refused || o == Failed || o == OverLimit || o == Unvisited
 }
 
+// Unserved reports whether the server gave no answer that will stand, as in an outage.
+func (o Outcome) Unserved() bool { return o == Refused || o == Failed }
+
 // Visit is the record of one URL.
 type Visit struct {
 	URL     string

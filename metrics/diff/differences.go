@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"kgaudit/crawl/snapshot"
 	"kgaudit/explore/question"
+	"kgaudit/metrics"
 )
 
 // differences lists how the audits were not made alike, the decisive ways first.
@@ -56,9 +56,6 @@ func (r *roster) count(f fate) int {
 	return n
 }
 
-// IsOutage reports whether a server failed on over a tenth of the pages, and on more than a few.
-func IsOutage(failed, pages int) bool { return failed >= 5 && 10*failed > pages }
-
 func coverage(p *pairing) []Difference {
 	var found []Difference
 	note := func(decisive bool, format string, args ...any) {
@@ -79,12 +76,12 @@ func coverage(p *pairing) []Difference {
 	}
 	failed := 0
 	for i, page := range p.before.pages {
-		if v := p.after.visits[page.URL]; p.before.fates[i] == unknown && v != nil && (v.Outcome == snapshot.Refused || v.Outcome == snapshot.Failed) {
+		if v := p.after.visits[page.URL]; p.before.fates[i] == unknown && v != nil && v.Outcome.Unserved() {
 			failed++
 		}
 	}
 	if failed > 0 {
-		note(IsOutage(failed, was), "The server refused or failed to serve %d of the earlier audit's %d pages. They are left out on both sides.", failed, was)
+		note(metrics.IsOutage(failed, was), "The server refused or failed to serve %d of the earlier audit's %d pages. They are left out on both sides.", failed, was)
 	}
 	tooFew := 2*common < was
 	if missed := p.before.count(unknown) - failed; missed > 0 {

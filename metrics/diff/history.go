@@ -55,13 +55,8 @@ func (h *History) Add(folder string, r *metrics.Result, verdict Verdict) {
 	p := Point{
 		Folder: folder, Taken: r.Source.Taken, Score: r.Score, Verdict: verdict,
 		Answerability: m.Answerability, Connectivity: m.Connectivity, DeadEnds: m.DeadEnds, Overreach: m.Overreach,
-		Pages: r.Coverage.Pages, Entities: m.Entities, Links: m.Links,
+		Pages: r.Coverage.Pages, Entities: m.Entities, Links: m.Links, Errors: len(r.Standing(check.Error)),
 		version: r.Version, hops: r.Settings.Hops, questions: map[string]bool{},
-	}
-	for _, f := range r.Findings {
-		if f.Severity == check.Error && f.Ignored == "" {
-			p.Errors++
-		}
 	}
 	for _, q := range r.Questions {
 		if q.Kind != question.Own {

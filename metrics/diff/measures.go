@@ -116,13 +116,7 @@ func compareStructure(p *pair, seed uint64) []Measure {
 	both(func() { was = measure(p.before) }, func() { is = measure(p.after) })
 	measures := []Measure{ofGraph("connectivity", rising, was.Connectivity, is.Connectivity), ofGraph("dead_ends", falling, was.DeadEnds, is.DeadEnds)}
 	for hop := range shape.ReachHops {
-		at := func(reach []*stats.Rate) *stats.Rate {
-			if hop < len(reach) {
-				return reach[hop]
-			}
-			return nil
-		}
-		measures = append(measures, ofGraph(fmt.Sprint("hop_reach_", hop+1), rising, at(was.HopReach), at(is.HopReach)))
+		measures = append(measures, ofGraph(fmt.Sprint("hop_reach_", hop+1), rising, was.ReachWithin(hop+1), is.ReachWithin(hop+1)))
 	}
 	count := func(name string, was, is int) Measure {
 		return Measure{Name: name, Unit: Count, Exact: true, Before: exactly(float64(was)), After: exactly(float64(is)), Change: exactly(float64(is - was))}

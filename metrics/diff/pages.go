@@ -108,10 +108,6 @@ func alike(a, b *content.Page) bool {
 	return 3*kept >= all
 }
 
-func answered(visit *snapshot.Visit) bool {
-	return slices.Contains([]snapshot.Outcome{snapshot.Read, snapshot.Redirected, snapshot.Duplicate, snapshot.Gone, snapshot.NotHTML}, visit.Outcome)
-}
-
 func (r *roster) settleFates(other *roster, unmentionedIsAbsent bool) {
 	for i, page := range r.pages {
 		if r.fates[i] == shared {
@@ -121,7 +117,7 @@ func (r *roster) settleFates(other *roster, unmentionedIsAbsent bool) {
 		if visit != nil && other.visits[visit.Target] != nil {
 			visit = other.visits[visit.Target]
 		}
-		if visit == nil && unmentionedIsAbsent || visit != nil && answered(visit) {
+		if visit == nil && unmentionedIsAbsent || visit != nil && !visit.Outcome.NotChecked() {
 			r.fates[i] = absent
 		}
 	}
@@ -177,7 +173,7 @@ func (p *pairing) narrow(keep func(fate) bool) *pair {
 				return !keep(r.fates[i])
 			}
 			theirs := other.visits[v.URL]
-			return hidden[v.URL] || v.Outcome == snapshot.Gone && theirs != nil && !answered(theirs)
+			return hidden[v.URL] || v.Outcome == snapshot.Gone && theirs != nil && theirs.Outcome.NotChecked()
 		})
 		if len(snap.Visits) == len(r.Snapshot.Visits) {
 			return r.Site

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"kgaudit/explore/question"
-	"kgaudit/explore/walk"
 	"kgaudit/metrics"
 	"kgaudit/metrics/check"
 	"kgaudit/metrics/diff"
@@ -57,30 +56,22 @@ func measures() []measure {
 		count("invalid_blocks", "<=", func(r *metrics.Result) int { return r.Coverage.InvalidBlocks }),
 	}
 	for _, severity := range Severities {
-		all = append(all, count(string(severity)+"s", "<=", func(r *metrics.Result) int { return len(standing(r, severity)) }))
+		all = append(all, count(string(severity)+"s", "<=", func(r *metrics.Result) int { return len(r.Standing(severity)) }))
 	}
 	for _, kind := range []question.Kind{question.Page, question.Fact, question.Bridge, question.Path, question.Own} {
 		all = append(all, measure{string(kind) + "_answerability", ">=", true, func(r *metrics.Result) *stats.Rate {
-			if at := slices.IndexFunc(r.Modes, func(m metrics.Mode) bool { return m.Mode == walk.Guided }); at >= 0 {
-				return r.Modes[at].ByKind[kind]
+			if guided := r.Guided(); guided != nil {
+				return guided.ByKind[kind]
 			}
 			return nil
 		}})
 	}
 	for hop := range shape.ReachHops {
 		all = append(all, measure{fmt.Sprint("hop_reach_", hop+1), ">=", true, func(r *metrics.Result) *stats.Rate {
-			if hop < len(r.Metrics.HopReach) {
-				return r.Metrics.HopReach[hop]
-			}
-			return nil
+			return r.Metrics.ReachWithin(hop + 1)
 		}})
 	}
 	return all
-}
-
-// standing returns the findings of one severity that the user has not set aside.
-func standing(r *metrics.Result, severity check.Severity) []check.Finding {
-	return slices.DeleteFunc(slices.Clone(r.Findings), func(f check.Finding) bool { return f.Severity != severity || f.Ignored != "" })
 }
 
 func measureNamed(name string) (measure, error) {
@@ -176,7 +167,7 @@ func (m measure) explain(r *metrics.Result, c *diff.Comparison) []diff.Reason {
 	if m.name == "invalid_blocks" {
 		severity = check.Error
 	}
-	for _, f := range standing(r, severity) {
+	for _, f := range r.Standing(severity) {
 		reasons = append(reasons, diff.Reason{Text: diff.Finding{Finding: f}.Describe(), Examples: f.Examples})
 	}
 	switch {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"kgaudit/crawl/snapshot"
 	"kgaudit/explore/question"
 	"kgaudit/explore/walk"
 	"kgaudit/metrics"
@@ -71,11 +70,10 @@ func Judge(rules Rules, r *metrics.Result, c *diff.Comparison) Results {
 	}
 	results = append(results, pinned(r, c)...)
 	// These are figures of the whole site, so an outage can sway them either way.
-	failed := r.Coverage.Outcomes[snapshot.Failed] + r.Coverage.Outcomes[snapshot.Refused]
-	if diff.IsOutage(failed, failed+r.Coverage.Pages) {
+	if r.Coverage.HadOutage() {
 		for i := range results {
 			results[i].Outcome, results[i].Reasons = Undecided, nil
-			results[i].Message = fmt.Sprintf("The server refused or failed to serve %d pages, beside %d read. Run again, or --exclude pages that are closed on purpose.", failed, r.Coverage.Pages)
+			results[i].Message = fmt.Sprintf("The server refused or failed to serve %d pages, beside %d read. Run again, or --exclude pages that are closed on purpose.", r.Coverage.Unserved(), r.Coverage.Pages)
 		}
 	}
 	if c != nil && rules.OnRegression {
