@@ -29,14 +29,10 @@ type failedCheck struct {
 	Occurrences int
 }
 
-func severityRank(s check.Severity) int {
-	return slices.Index([]check.Severity{check.Error, check.Warning, check.Note}, s)
-}
-
 // worstFirst orders findings by severity, and then by the pages that they touch.
 func worstFirst(findings []check.Finding) []check.Finding {
 	return slices.SortedStableFunc(slices.Values(findings), func(a, b check.Finding) int {
-		return cmp.Or(cmp.Compare(severityRank(a.Severity), severityRank(b.Severity)), cmp.Compare(b.Pages, a.Pages))
+		return cmp.Or(cmp.Compare(a.Severity.Rank(), b.Severity.Rank()), cmp.Compare(b.Pages, a.Pages))
 	})
 }
 
@@ -67,9 +63,9 @@ func newFindingSet(r *metrics.Result, room int) findingSet {
 	set.Errors, set.Warnings, set.Notes = tallies[check.Error], tallies[check.Warning], tallies[check.Note]
 	for _, status := range r.Checks {
 		switch status.Outcome {
-		case "passed":
+		case check.Passed:
 			set.Passed = append(set.Passed, status)
-		case "not_applicable":
+		case check.NotApplicable:
 			set.NotApplicable = append(set.NotApplicable, status)
 		}
 	}

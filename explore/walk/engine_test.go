@@ -16,7 +16,7 @@ import (
 	"kgaudit/jsonld/graph"
 )
 
-var modes = []walk.Mode{walk.Vanilla, walk.RAG, walk.GraphRAG, walk.RLM, walk.Guided}
+var modes = walk.Modes
 
 func route(g *graph.Graph, p walk.Probe) string {
 	var steps []string

@@ -31,6 +31,9 @@ const (
 	Guided Mode = "guided"
 )
 
+// Modes lists every mode, in the order that reports give them.
+var Modes = []Mode{Vanilla, RAG, GraphRAG, RLM, Guided}
+
 // Stop says why a walk ended.
 type Stop string
 

@@ -93,7 +93,7 @@ func TestDocs(t *testing.T) {
 func TestEveryCheckIsWhole(t *testing.T) {
 	seen := map[string]bool{}
 	for _, c := range allChecks() {
-		if seen[c.ID] || c.Pass == "" || c.Fail == "" || c.When == "" || c.Why == "" || c.Advice == "" || c.Severity.rank() < 0 {
+		if seen[c.ID] || c.Pass == "" || c.Fail == "" || c.When == "" || c.Why == "" || c.Advice == "" || c.Severity.Rank() < 0 {
 			t.Errorf("%s is listed twice or lacks a part", c.ID)
 		}
 		seen[c.ID] = true

@@ -1,6 +1,8 @@
 // Package check finds faults in a site's markup, and groups them by template.
 package check
 
+import "slices"
+
 // Severity says how much a finding matters.
 type Severity string
 
@@ -13,6 +15,12 @@ const (
 	// Note is worth knowing and may be deliberate.
 	Note Severity = "note"
 )
+
+// Severities lists every severity, worst first.
+var Severities = []Severity{Error, Warning, Note}
+
+// Rank is lower for a worse severity.
+func (s Severity) Rank() int { return slices.Index(Severities, s) }
 
 // Finding is one fault in one template, however many pages have it.
 type Finding struct {

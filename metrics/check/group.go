@@ -74,7 +74,7 @@ func (p *pass) report(f fault, describe func() Occurrence) {
 		g = &group{id: findingID(key), severity: Note}
 		p.groups[key] = g
 	}
-	if severity := cmp.Or(f.severity, p.current.Severity); severity.rank() < g.severity.rank() {
+	if severity := cmp.Or(f.severity, p.current.Severity); severity.Rank() < g.severity.Rank() {
 		g.severity = severity
 	}
 	if g.count++; f.at.Document != graph.NoPage {
@@ -114,8 +114,6 @@ func checkOf(id string) string {
 func (i Ignore) covers(id string) bool {
 	return (i.ID == "" || i.ID == id) && (i.Check == "" || i.Check == checkOf(id))
 }
-
-func (s Severity) rank() int { return slices.Index([]Severity{Error, Warning, Note}, s) }
 
 func (p *pass) template(document int32) string {
 	if p.pages == nil || document == graph.NoPage {
@@ -172,7 +170,7 @@ func (p *pass) findings(checks []Check) []Finding {
 	}
 	order := func(f Finding) int { return slices.IndexFunc(checks, func(c Check) bool { return c.ID == f.Check }) }
 	slices.SortFunc(findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(min(len(a.Ignored), 1), min(len(b.Ignored), 1)), cmp.Compare(a.Severity.rank(), b.Severity.rank()),
+		return cmp.Or(cmp.Compare(min(len(a.Ignored), 1), min(len(b.Ignored), 1)), cmp.Compare(a.Severity.Rank(), b.Severity.Rank()),
 			cmp.Compare(b.Pages, a.Pages), cmp.Compare(order(a), order(b)), cmp.Compare(a.ID, b.ID))
 	})
 	return findings

@@ -55,7 +55,7 @@ func measures() []measure {
 		count("pages", ">=", func(r *metrics.Result) int { return r.Coverage.Pages }),
 		count("invalid_blocks", "<=", func(r *metrics.Result) int { return r.Coverage.InvalidBlocks }),
 	}
-	for _, severity := range Severities {
+	for _, severity := range check.Severities {
 		all = append(all, count(string(severity)+"s", "<=", func(r *metrics.Result) int { return len(r.Standing(severity)) }))
 	}
 	for _, kind := range []question.Kind{question.Page, question.Fact, question.Bridge, question.Path, question.Own} {

@@ -100,13 +100,10 @@ func regression(c *diff.Comparison) Result {
 	return Result{Name: name, Outcome: Passed, Message: "The site is no worse than its baseline."}
 }
 
-// Severities lists the values of Rules.OnNew, worst first.
-var Severities = []check.Severity{check.Error, check.Warning, check.Note}
-
 func newFindings(c *diff.Comparison, mildest check.Severity) Result {
 	result := Result{Name: "no new " + string(mildest), Outcome: Passed, Message: "The pages that both audits read have no such new finding."}
 	for _, f := range c.Findings.New {
-		if f.Ignored == "" && slices.Index(Severities, f.Severity) <= slices.Index(Severities, mildest) {
+		if f.Ignored == "" && f.Severity.Rank() <= mildest.Rank() {
 			result.Reasons = append(result.Reasons, diff.Reason{Text: "New " + string(f.Severity) + ": " + f.Describe(), Examples: f.Examples})
 		}
 	}

@@ -21,7 +21,7 @@ func (s *Settings) bindGates() {
 	})
 	s.flags.BoolVar(&s.Gates.OnRegression, "fail-on-regression", false, "exit 1 if the site is worse than its baseline")
 	s.flags.Func("fail-on-new", "exit 1 on a new finding of this `SEVERITY` or worse: error, warning or note", func(text string) error {
-		if s.Gates.OnNew = check.Severity(strings.TrimSuffix(strings.ToLower(text), "s")); !slices.Contains(gate.Severities, s.Gates.OnNew) {
+		if s.Gates.OnNew = check.Severity(strings.TrimSuffix(strings.ToLower(text), "s")); !slices.Contains(check.Severities, s.Gates.OnNew) {
 			return errors.New("a severity is error, warning or note")
 		}
 		return nil

@@ -140,14 +140,13 @@ func (s *Settings) check() error {
 
 // modes returns the modes to run, in their usual order. The headline needs guided.
 func (s *Settings) modes() ([]walk.Mode, error) {
-	all := []walk.Mode{walk.Vanilla, walk.RAG, walk.GraphRAG, walk.RLM, walk.Guided}
 	if len(s.Modes) == 0 {
 		return []walk.Mode{walk.RAG, walk.RLM, walk.Guided}, nil
 	}
 	for _, name := range s.Modes {
-		if !slices.Contains(all, walk.Mode(name)) {
+		if !slices.Contains(walk.Modes, walk.Mode(name)) {
 			return nil, Usage(fmt.Errorf("--modes takes vanilla, rag, graphrag, rlm and guided, not %q", name))
 		}
 	}
-	return slices.DeleteFunc(all, func(mode walk.Mode) bool { return mode != walk.Guided && !slices.Contains(s.Modes, string(mode)) }), nil
+	return slices.DeleteFunc(slices.Clone(walk.Modes), func(mode walk.Mode) bool { return mode != walk.Guided && !slices.Contains(s.Modes, string(mode)) }), nil
 }

@@ -78,7 +78,7 @@ func (s *Settings) openModels() (*models, error) {
 	if options.Modes, err = s.modes(); err != nil {
 		return nil, err
 	} else if len(s.Modes) == 0 {
-		options.Modes = []walk.Mode{walk.Vanilla, walk.RAG, walk.GraphRAG, walk.RLM, walk.Guided}
+		options.Modes = walk.Modes
 	}
 	if options.Judge, err = session.Another("judge", s.Study.JudgeModel, s.Study.JudgeURL); err != nil {
 		return nil, err

@@ -73,7 +73,7 @@ type briefFinding struct {
 }
 
 func (a Audit) findings(_ context.Context, in findingsArguments) (list[briefFinding], error) {
-	if !slices.Contains([]check.Severity{"", check.Error, check.Warning, check.Note}, in.Severity) {
+	if in.Severity != "" && !slices.Contains(check.Severities, in.Severity) {
 		return list[briefFinding]{}, fmt.Errorf("severity is error, warning or note, not %.40q", in.Severity)
 	}
 	var briefs []briefFinding
