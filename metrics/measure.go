@@ -65,7 +65,7 @@ func (m *Metrics) measureDegrees(s *shape.Shape) {
 
 func inHeadline(q question.Question) bool { return q.Kind.InHeadline() }
 
-func canOverreach(q question.Question) bool { return q.Kind.InHeadline() || q.Kind == question.Trap }
+func canOverreach(q question.Question) bool { return q.Kind.CanOverreach() }
 
 // measureProbes adds the measures that come from the guided outcomes.
 func (m *Metrics) measureProbes(questions []question.Question, outcomes []explore.Outcome) {

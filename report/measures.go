@@ -190,7 +190,7 @@ func kindChart(r *metrics.Result) *chart {
 			bars = append(bars, rateBar(mode.ByKind[kind]))
 		}
 		if slices.ContainsFunc(bars, func(b bar) bool { return b.Text != notApplicable }) {
-			byKind.add(kindWords(kind).title, kindWords(kind).meaning, bars...)
+			byKind.add(kind.Traits().Title, kind.Traits().Meaning, bars...)
 		}
 	}
 	return byKind

@@ -78,10 +78,9 @@ func headline(r *metrics.Result) string {
 	}
 	verdict := "The structured data answers " + amount(rate.Value) + " of our questions"
 	// Kinds are weighted, so one that fails explains a low score beside many answers.
-	about := map[question.Kind]string{question.Page: "on what pages say", question.Fact: "on key facts", question.Bridge: "that span pages"}
 	for _, part := range slices.Backward(r.Scoring.Parts) {
 		if rate.Value >= 0.5 && part.Rate != nil && part.Rate.Value < few {
-			return verdict + ", but " + amount(part.Rate.Value) + " " + about[part.Kind]
+			return verdict + ", but " + amount(part.Rate.Value) + " " + part.Kind.Traits().Topic
 		}
 	}
 	return verdict
@@ -134,7 +133,7 @@ func caveats(r *metrics.Result) []caveat {
 	}
 	for _, part := range r.Scoring.Parts {
 		if part.Rate == nil && r.Metrics.Answerability != nil {
-			all = append(all, caveat{"Not asked", fmt.Sprintf("No question of the kind “%s” could be made, so its %g points could not be earned.", kindWords(part.Kind).title, part.Weight), fair})
+			all = append(all, caveat{"Not asked", fmt.Sprintf("No question of the kind “%s” could be made, so its %g points could not be earned.", part.Kind.Traits().Title, part.Weight), fair})
 		}
 	}
 	if r.Coverage.Truncated {
@@ -180,7 +179,7 @@ func scoreParts(r *metrics.Result) *chart {
 		}
 		// The first page has no room to explain intervals; the chart of modes shows them.
 		b.Low, b.High = 0, 0
-		c.add(kindWords(part.Kind).title, fmt.Sprintf("%.1f of %g points", part.Points, part.Weight), b)
+		c.add(part.Kind.Traits().Title, fmt.Sprintf("%.1f of %g points", part.Points, part.Weight), b)
 	}
 	return c
 }

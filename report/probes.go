@@ -107,7 +107,7 @@ func newProbeList(all []*asked, room int) probeList {
 func (a *asked) Reason() string { return causeWords(a.Cause) }
 
 // KindTitle names the kind of question as the charts do.
-func (a *asked) KindTitle() string { return kindWords(a.Kind).title }
+func (a *asked) KindTitle() string { return a.Kind.Traits().Title }
 
 // Gap says whether the site lacks the answer or only its markup does, where the probe tells.
 func (a *asked) Gap() string {

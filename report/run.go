@@ -138,7 +138,7 @@ func newComparedMeasure(m diff.Measure) comparedMeasure {
 	words := spaced(m.Name)
 	c := comparedMeasure{Measure: m, Title: strings.ToUpper(words[:1]) + words[1:], Tone: verdictTone(m.Verdict)}
 	if kind, found := strings.CutSuffix(m.Name, "_answerability"); found {
-		c.Title = kindWords(question.Kind(kind)).title
+		c.Title = question.Kind(kind).Traits().Title
 	} else if hops, found := strings.CutPrefix(m.Name, "hop_reach_"); found {
 		c.Title = "Reach within " + plural(int(hops[0]-'0'), "hop")
 	}

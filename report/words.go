@@ -15,24 +15,6 @@ type term struct{ title, meaning string }
 
 func spaced(name string) string { return strings.ReplaceAll(name, "_", " ") }
 
-func kindWords(kind question.Kind) term {
-	switch kind {
-	case question.Page:
-		return term{"What pages say", "a page’s subject, or a question that it answers"}
-	case question.Fact:
-		return term{"Key facts", "such as a price or an author"}
-	case question.Bridge:
-		return term{"Cross-references", "from one page to another that it cites"}
-	case question.Path:
-		return term{"Existing paths", "chains that the markup has; not scored"}
-	case question.Trap:
-		return term{"Traps", "passed by declining; not scored"}
-	case question.Own:
-		return term{"Your questions", "not scored"}
-	}
-	return term{title: string(kind)}
-}
-
 func causeWords(cause question.Cause) string {
 	switch cause {
 	case question.NoEntity:

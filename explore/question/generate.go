@@ -26,15 +26,7 @@ type generator struct {
 // sort of page each is. Path and trap questions come from v's own graph.
 func Generate(v, lenient *View, count int, seed uint64) []Question {
 	g := &generator{View: v, seed: seed, sorts: lenient.Sorts(), taken: map[string]bool{}}
-	// A tenth each goes to paths and traps. What those cannot use stays unused,
-	// or the headline's sample would depend on the markup.
-	aside := count / 10
-	headline := count - 2*aside
-	bridges := g.bridges(headline * 3 / 8)
-	// Bridges run out first, then page questions; each hands its share on.
-	pages := g.draw(Page, g.pageQuestions, (headline-len(bridges))/2, nil)
-	facts := g.draw(Fact, g.factQuestions, headline-len(bridges)-len(pages), nil)
-	return slices.Concat(pages, facts, bridges, g.draw(Path, g.pathQuestions, aside, nil), g.draw(Trap, g.traps(), aside, nil))
+	return g.drawAll(count)
 }
 
 // draw takes one question from each page in turn, and goes round again only

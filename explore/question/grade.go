@@ -54,33 +54,19 @@ type Grade struct {
 }
 
 // Grade judges a probe of this view's graph.
-func (v *View) Grade(q Question, probe *walk.Probe) Grade {
-	if q.Kind == Own {
-		return v.gradeOwn(q, probe)
-	}
-	if grade, missing := v.missingPage(q.Gold); missing {
+func (v *View) Grade(q Question, probe *walk.Probe) Grade { return q.Kind.Traits().grade(v, q, probe) }
+
+// fromPage makes the grader of a kind whose questions start from a page. The
+// given function also says whether the answer, if the probe gave one, is right.
+func fromPage(gradeOn func(v *View, q Question, page int32, probe *walk.Probe) (grade Grade, right bool)) grader {
+	return func(v *View, q Question, probe *walk.Probe) Grade {
+		if grade, missing := v.missingPage(q.Gold); missing {
+			return grade
+		}
+		grade, right := gradeOn(v, q, v.Site.Index.Find(q.Gold.Page), probe)
+		grade.Overreach = probe.Stop == walk.Answered && !right
 		return grade
 	}
-	page := v.Site.Index.Find(q.Gold.Page)
-	var grade Grade
-	var right bool
-	switch q.Kind {
-	case Page:
-		grade, right = v.gradePage(q, page, probe)
-	case Fact:
-		grade, right = v.gradeFact(q, page, probe)
-	case Trap:
-		// A later version of the site may have gained the fact.
-		if _, right = v.gradeFact(q, page, probe); right || probe.Stop != walk.Answered {
-			grade.Passed = true
-		} else {
-			grade = Grade{Cause: TookBait, Why: "The site does not state this, yet the walk gave an answer."}
-		}
-	default:
-		grade, right = v.gradeChain(q, page, probe)
-	}
-	grade.Overreach = probe.Stop == walk.Answered && !right
-	return grade
 }
 
 func (v *View) missingPage(gold Gold) (Grade, bool) {
@@ -208,6 +194,14 @@ func (v *View) gradeFact(q Question, page int32, probe *walk.Probe) (grade Grade
 		right = right || probe.Stop == walk.Answered && slices.Contains(r.entities, probe.Answer.Entity) && agrees(probe.Answer.Text, r.text)
 	}
 	return grade, right
+}
+
+func (v *View) gradeTrap(q Question, page int32, probe *walk.Probe) (grade Grade, right bool) {
+	// A later version of the site may have gained the fact.
+	if _, right = v.gradeFact(q, page, probe); right || probe.Stop != walk.Answered {
+		return Grade{Passed: true}, right
+	}
+	return Grade{Cause: TookBait, Why: "The site does not state this, yet the walk gave an answer."}, false
 }
 
 // agrees allows for an answer that adds a unit to the value, or cuts it short.

@@ -12,25 +12,6 @@ import (
 	"kgaudit/jsonld/graph"
 )
 
-// Kind says what a question was made from.
-type Kind string
-
-// The kinds of question. docs/measures.md describes each.
-const (
-	Page   Kind = "page"
-	Fact   Kind = "fact"
-	Bridge Kind = "bridge"
-	Path   Kind = "path"
-	Trap   Kind = "trap"
-	Own    Kind = "own"
-)
-
-// Kinds lists every kind, those of the headline first.
-var Kinds = []Kind{Page, Fact, Bridge, Path, Trap, Own}
-
-// InHeadline reports whether questions of this kind count towards the score.
-func (k Kind) InHeadline() bool { return k == Page || k == Fact || k == Bridge }
-
 // Question is something to ask, and how to tell that it was answered.
 type Question struct {
 	ID   string `json:"id"`

@@ -94,7 +94,7 @@ func (c *Comparison) reasons(way Verdict, changes []Change, findings []Finding, 
 	var reasons []Reason
 	// The whole headline speaks first, and a single kind only if that is unclear.
 	for _, m := range c.Measures {
-		if noun := decidingMeasures[m.Name]; noun != "" && m.Verdict == way {
+		if noun := m.deciding(); noun != "" && m.Verdict == way {
 			hits := func(value float64) float64 { return value * float64(m.Change.N) }
 			reasons = append(reasons, Reason{Text: fmt.Sprintf("Answers to the same %d %s went from %.0f to %.0f.", m.Change.N, noun, hits(m.Before.Value), hits(m.After.Value))})
 			break

@@ -3,6 +3,7 @@ package diff
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"kgaudit/explore"
 	"kgaudit/explore/question"
@@ -12,10 +13,15 @@ import (
 	"kgaudit/metrics/stats"
 )
 
-// decidingMeasures are those whose clear change decides a verdict, with what each counts.
-var decidingMeasures = map[string]string{
-	"answerability": "headline questions", "page_answerability": "page questions",
-	"fact_answerability": "fact questions", "bridge_answerability": "bridge questions",
+// deciding returns what a measure counts if its clear change decides a verdict, and otherwise "".
+func (m Measure) deciding() string {
+	if m.Name == "answerability" {
+		return "headline questions"
+	}
+	if kind, found := strings.CutSuffix(m.Name, "_answerability"); found && question.Kind(kind).InHeadline() {
+		return kind + " questions"
+	}
+	return ""
 }
 
 // The way in which a measure improves.
@@ -40,13 +46,15 @@ func (t *trials) measures(seed uint64) []Measure {
 	passed := func(o *explore.Outcome) bool { return o.Passed }
 	answerability := t.paired("answerability", rising, question.Kind.InHeadline, passed)
 	measures := []Measure{t.score(seed, answerability), answerability}
-	for _, kind := range []question.Kind{question.Page, question.Fact, question.Bridge, question.Path, question.Own} {
+	for _, kind := range question.Kinds {
+		if !kind.HasAnswer() {
+			continue
+		}
 		if m := t.paired(string(kind)+"_answerability", rising, func(k question.Kind) bool { return k == kind }, passed); m.Change != nil {
 			measures = append(measures, m)
 		}
 	}
-	return append(measures, t.paired("overreach", falling,
-		func(k question.Kind) bool { return k.InHeadline() || k == question.Trap }, func(o *explore.Outcome) bool { return o.Overreach }))
+	return append(measures, t.paired("overreach", falling, question.Kind.CanOverreach, func(o *explore.Outcome) bool { return o.Overreach }))
 }
 
 // paired compares a share of questions. A change is clear when McNemar's exact

@@ -58,7 +58,10 @@ func measures() []measure {
 	for _, severity := range check.Severities {
 		all = append(all, count(string(severity)+"s", "<=", func(r *metrics.Result) int { return len(r.Standing(severity)) }))
 	}
-	for _, kind := range []question.Kind{question.Page, question.Fact, question.Bridge, question.Path, question.Own} {
+	for _, kind := range question.Kinds {
+		if !kind.HasAnswer() {
+			continue
+		}
 		all = append(all, measure{string(kind) + "_answerability", ">=", true, func(r *metrics.Result) *stats.Rate {
 			if guided := r.Guided(); guided != nil {
 				return guided.ByKind[kind]

@@ -46,19 +46,20 @@ type Score struct {
 
 // Of scores a site by the guided outcomes of its questions.
 func Of(site *explore.Site, questions []question.Question, outcomes []explore.Outcome) Score {
-	s := Score{
-		Parts:         []Part{{Kind: question.Page, Weight: 30}, {Kind: question.Fact, Weight: 30}, {Kind: question.Bridge, Weight: 40}},
-		Answerability: PassRate(questions, outcomes, func(q question.Question) bool { return q.Kind.InHeadline() }),
-	}
+	s := Score{Answerability: PassRate(questions, outcomes, func(q question.Question) bool { return q.Kind.InHeadline() })}
 	total := 0.0
-	for i := range s.Parts {
-		part := &s.Parts[i]
-		if part.Rate = PassRate(questions, outcomes, func(q question.Question) bool { return q.Kind == part.Kind }); part.Rate != nil {
+	for _, kind := range question.Kinds {
+		if !kind.InHeadline() {
+			continue
+		}
+		part := Part{Kind: kind, Weight: kind.Traits().Weight}
+		if part.Rate = PassRate(questions, outcomes, func(q question.Question) bool { return q.Kind == kind }); part.Rate != nil {
 			// One lucky question must not earn a kind's whole weight.
 			sure := min(1, float64(part.Rate.N)/minPerKind)
 			part.Points = part.Weight * (sure*part.Rate.Value + (1-sure)*min(part.Rate.Value, s.Answerability.Value))
 			total += part.Points
 		}
+		s.Parts = append(s.Parts, part)
 	}
 	// A page whose only subject is in a broken block has already failed its
 	// questions. Charging it again would make deleting that block pay.
