@@ -138,7 +138,7 @@ func (c *crawler) noteGaps() {
 	}
 	missed := counts[snapshot.Refused] + counts[snapshot.Failed] + counts[snapshot.OverLimit]
 	if len(c.result.Pages) == 1 && missed == 0 && c.result.Kind == snapshot.Site && !c.listed() && c.options.MaxPages > 1 {
-		c.note("Only one page was read. If the site has more, its links may name another host (pass --origin) or need scripts (pass --render).")
+		c.note(snapshot.OnePageNote)
 	}
 }
 

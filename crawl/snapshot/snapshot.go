@@ -46,6 +46,9 @@ type Snapshot struct {
 	Notes []string
 }
 
+// OnePageNote is the note of a crawl that found no way past its first page. It draws a finding.
+const OnePageNote = "Only one page was read. If the site has more, its links may name another host (pass --origin) or need scripts (pass --render)."
+
 // Outcome is what became of a URL.
 type Outcome string
 

@@ -102,15 +102,14 @@ func shuffled[T any](items []T, random *rand.Rand) []T {
 }
 
 func (g *generator) pageQuestions(page int32, random *rand.Rand) []Question {
-	const expectedSize = 240
 	p := &g.Site.Pages[page]
 	if !g.hasPages && g.isA(g.subjects[page], "Question") {
-		return []Question{newQuestion(Page, p.Subject, Gold{p.URL, aboutText, content.Clip(p.Summary, expectedSize), nil})}
+		return []Question{newQuestion(Page, p.Subject, Gold{p.URL, AboutText, Excerpt(p.Summary), nil})}
 	}
 	var questions []Question
 	for _, answered := range shuffled(p.Questions, random) {
 		if answered.StandsAlone {
-			questions = append(questions, newQuestion(Page, answered.Question, Gold{p.URL, aboutText, content.Clip(answered.Answer, expectedSize), nil}))
+			questions = append(questions, newQuestion(Page, answered.Question, Gold{p.URL, AboutText, Excerpt(answered.Answer), nil}))
 		}
 	}
 	// A page that says nothing of its subject cannot be faulted for markup that
@@ -118,7 +117,7 @@ func (g *generator) pageQuestions(page int32, random *rand.Rand) []Question {
 	if p.Summary == "" && g.hasPages {
 		return questions
 	}
-	about := newQuestion(Page, fmt.Sprintf("What is %s about?", quoted(p.Subject)), Gold{p.URL, aboutSubject, content.Clip(p.Summary, expectedSize), nil})
+	about := newQuestion(Page, fmt.Sprintf("What is %s about?", quoted(p.Subject)), Gold{p.URL, AboutSubject, Excerpt(p.Summary), nil})
 	return slices.Insert(questions, min(len(questions), random.IntN(2)), about)
 }
 

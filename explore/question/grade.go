@@ -95,11 +95,11 @@ func notFound(hop int, why string) Grade { return Grade{Cause: NotFound, BrokenH
 func (v *View) gradePage(q Question, page int32, probe *walk.Probe) (grade Grade, right bool) {
 	subject := v.subjects[page]
 	holds := func(e graph.EntityID) bool { return v.holdsAnswer(e, q) }
-	if q.Gold.Property == aboutSubject {
+	if q.Gold.Property == AboutSubject {
 		holds = func(e graph.EntityID) bool { return e == subject && v.describes(page, e) || v.holdsAnswer(e, q) }
 	}
 	answer := probe.Answer
-	right = probe.Stop == walk.Answered && (answer.Entity == subject && q.Gold.Property == aboutSubject || holds(answer.Entity))
+	right = probe.Stop == walk.Answered && (answer.Entity == subject && q.Gold.Property == AboutSubject || holds(answer.Entity))
 	switch {
 	case slices.ContainsFunc(probe.Steps, func(step walk.Step) bool { return holds(step.Entity) }):
 		return Grade{Passed: true}, right
@@ -109,7 +109,7 @@ func (v *View) gradePage(q Question, page int32, probe *walk.Probe) (grade Grade
 		return v.Graph.Entities[edge.To].IsA("Question") && holds(edge.To)
 	}):
 		return notFound(0, "The markup holds the answer, but the walk did not find it."), right
-	case q.Gold.Property == aboutSubject:
+	case q.Gold.Property == AboutSubject:
 		return Grade{Cause: NoText, Why: "The markup has no description of this page's own."}, right
 	}
 	return Grade{Cause: NoText, Why: "The page answers this, but no text in the markup does."}, right

@@ -41,9 +41,15 @@ type Waypoint struct {
 
 // The properties of the two sorts of page question.
 const (
-	aboutSubject = "description"
-	aboutText    = "text"
+	AboutSubject = "description"
+	AboutText    = "text"
 )
+
+// Excerpt cuts a page's answer down to what a question's gold keeps of it.
+func Excerpt(answer string) string {
+	const size = 240
+	return content.Clip(answer, size)
+}
 
 // Hops is the number of links between a question's subject and its answer.
 func (q Question) Hops() int {
@@ -109,6 +115,11 @@ func (v *View) Subject(page int32) graph.EntityID {
 		return graph.None
 	}
 	return v.subjects[page]
+}
+
+// Renamed returns the question's text with a new name for its subject.
+func (q Question) Renamed(old, now string) string {
+	return strings.Replace(q.Text, quoted(old), quoted(now), 1)
 }
 
 // quoted puts a name in curly quotes, of which it may then hold none.

@@ -73,7 +73,7 @@ func (v *View) accepted(q Question) []string {
 		for _, r := range routesTo(v.Graph, subject, q.Gold.Property) {
 			texts = append(texts, r.text)
 		}
-	case q.Kind == Page && q.Gold.Property == aboutSubject && v.describes(page, subject):
+	case q.Kind == Page && q.Gold.Property == AboutSubject && v.describes(page, subject):
 		for fact := range v.Graph.Entities[subject].Prose() {
 			texts = append(texts, content.Clip(fact.Text, proseSize))
 		}

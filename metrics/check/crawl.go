@@ -3,7 +3,6 @@ package check
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"kgaudit/crawl/page"
 	"kgaudit/crawl/snapshot"
@@ -74,7 +73,7 @@ func findSitemapProblems(p *pass) {
 // findOnePage goes by the crawler's note, as only the crawler knows whether one page was asked for.
 func findOnePage(p *pass) {
 	for _, note := range p.Snapshot.Notes {
-		if len(p.pages) != 1 || !strings.HasPrefix(note, "Only one page") {
+		if len(p.pages) != 1 || note != snapshot.OnePageNote {
 			continue
 		}
 		f, passages := fault{at: onPage(0)}, p.pages[0].Passages

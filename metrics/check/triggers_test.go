@@ -199,7 +199,7 @@ var triggers = []trigger{
 	edited("sitemap-gone", "answers 410", visiting(snapshot.Visit{Outcome: snapshot.Gone, Status: 410, InSitemap: true})),
 	edited("sitemap-gone", "", visiting(snapshot.Visit{Outcome: snapshot.Refused, Status: 429, InSitemap: true})),
 	edited("sitemap-problem", "ends early", func(s *snapshot.Snapshot) { s.Sitemaps = []snapshot.Sitemap{{Problem: "it ends early"}} }),
-	edited("one-page", "one page", func(s *snapshot.Snapshot) { s.Kind, s.Notes = snapshot.Site, []string{"Only one page was read."} }),
+	edited("one-page", "one page", func(s *snapshot.Snapshot) { s.Kind, s.Notes = snapshot.Site, []string{snapshot.OnePageNote} }),
 	edited("not-checked", "429", visiting(snapshot.Visit{Outcome: snapshot.Refused, Detail: "429"})),
 	edited("not-checked", "robots.txt answered 403", func(s *snapshot.Snapshot) { s.Robots.Status = 403 }),
 	edited("not-checked", "Microdata", func(s *snapshot.Snapshot) { s.Pages[0].Unread = "Its Microdata was not read." }),

@@ -134,8 +134,7 @@ func (p *pairing) reword(c *carried, was, is []*content.Page) {
 			retire(is[0].URL + " no longer has a title of its own.")
 			return
 		}
-		plain := strings.NewReplacer("“", `"`, "”", `"`)
-		c.Text = strings.Replace(c.Text, quoted(plain.Replace(old)), quoted(plain.Replace(now)), 1)
+		c.Text = c.Renamed(old, now)
 	}
 	switch c.Kind {
 	case question.Bridge:
@@ -146,12 +145,11 @@ func (p *pairing) reword(c *carried, was, is []*content.Page) {
 			}
 		}
 	case question.Page:
-		const expectedSize = 240
 		answer := func(p *content.Page) string {
 			if at := slices.IndexFunc(p.Questions, func(a content.Answered) bool { return a.Question == c.Text }); at >= 0 {
 				return p.Questions[at].Answer
 			}
-			if c.Gold.Property == "description" {
+			if c.Gold.Property == question.AboutSubject {
 				return p.Summary
 			}
 			return ""
@@ -159,7 +157,7 @@ func (p *pairing) reword(c *carried, was, is []*content.Page) {
 		if old, now := answer(was[0]), answer(is[0]); old != now && now == "" && p.hasPages() {
 			retire("The text of " + is[0].URL + " no longer answers this.")
 		} else if old != now && now != "" {
-			c.Gold.Expected, c.edited = content.Clip(now, expectedSize), true
+			c.Gold.Expected, c.edited = question.Excerpt(now), true
 		}
 	}
 }

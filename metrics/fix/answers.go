@@ -14,7 +14,7 @@ var carryAnswers = &kind{
 	how: "For a list of questions and answers, write a FAQPage with one Question each. " +
 		"Where a heading of an article asks a question, write it and the text below it as a part of the page, not as a FAQPage.",
 	mends: func(q question.Question, _ question.Cause) bool {
-		return q.Kind == question.Page && q.Gold.Property == "text"
+		return q.Kind == question.Page && q.Gold.Property == question.AboutText
 	},
 	draft: func(s *sheet) {
 		if !s.IsContent || len(s.Questions) == 0 || s.namesAnother("Question") {

@@ -15,7 +15,7 @@ var describePages = &kind{
 	why:   "The markup of these pages has no text of their own, so an agent can neither find them by topic nor quote them.",
 	how:   "Add a block that takes its name from the page's heading, and its description from the meta description or the opening paragraph.",
 	mends: func(q question.Question, _ question.Cause) bool {
-		return q.Kind == question.Page && q.Gold.Property == "description"
+		return q.Kind == question.Page && q.Gold.Property == question.AboutSubject
 	},
 	draft: func(s *sheet) {
 		if !s.IsContent || s.isPage() && s.introduceThing() || s.isDescribed() {
