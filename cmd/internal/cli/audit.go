@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"kgaudit/cmd/internal/folder"
 	"kgaudit/cmd/internal/job"
 	"kgaudit/metrics/gate"
 	"kgaudit/report"
@@ -47,7 +48,7 @@ Exit codes: 0 done, 1 a gate failed, 2 wrong usage, 3 the audit could not run.`,
 			settings.Source = args[0]
 		}
 		typed := settings.Gates.NeedsBaseline()
-		if *settingsFile == "" && exists(defaultSettingsFile) {
+		if *settingsFile == "" && folder.Exists(defaultSettingsFile) {
 			*settingsFile = defaultSettingsFile
 			command.PrintErrln("Using the settings in " + defaultSettingsFile)
 		}
@@ -75,11 +76,6 @@ Exit codes: 0 done, 1 a gate failed, 2 wrong usage, 3 the audit could not run.`,
 	return command
 }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
 // runAudit runs an audit with a progress bar.
 func runAudit(command *cobra.Command, settings *job.Settings) (*job.Done, error) {
 	bar := newProgress()
@@ -93,7 +89,7 @@ func printAudit(command *cobra.Command, done *job.Done) error {
 		return err
 	}
 	paths := "Report: " + done.Report()
-	if pdf := filepath.Join(done.Folder, job.PDFFile); exists(pdf) {
+	if pdf := filepath.Join(done.Folder, job.PDFFile); folder.Exists(pdf) {
 		paths += "\nPDF: " + pdf
 	}
 	if done.Comparison != nil {

@@ -13,7 +13,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"kgaudit/cmd/internal/folder"
 	"kgaudit/cmd/internal/job"
 	"kgaudit/jsonld/inert"
 )
@@ -99,7 +98,7 @@ func Main() int {
 	if !started {
 		fmt.Fprintf(os.Stderr, "See %s --help.\n", command.CommandPath())
 	}
-	if !started || errors.As(err, new(job.UsageError)) || errors.Is(err, folder.ErrNotAudit) {
+	if !started || job.IsUsage(err) {
 		return exitUsage
 	}
 	return exitCouldNotRun

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"kgaudit/cmd/internal/folder"
 	"kgaudit/cmd/internal/job"
 	"kgaudit/cmd/internal/portfolio"
 	"kgaudit/cmd/internal/queue"
@@ -55,7 +56,7 @@ could not be audited.`,
 		}
 		title, finished := strings.TrimSuffix(filepath.Base(args[0]), filepath.Ext(args[0])), 0
 		run := portfolio.Run{
-			Title: title, Version: currentVersion(), Sites: sites, Dir: cmp.Or(*dir, filepath.Join("kgaudit-reports", title)),
+			Title: title, Version: currentVersion(), Sites: sites, Dir: cmp.Or(*dir, filepath.Join(folder.Root, title)),
 			Runner: portfolio.Local(currentVersion()), Parallel: *parallel,
 			Finished: func(site report.PortfolioSite) {
 				finished++

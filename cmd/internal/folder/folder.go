@@ -43,26 +43,32 @@ type Folder struct {
 	old *flock.Flock
 }
 
-func exists(path ...string) bool {
-	_, err := os.Stat(filepath.Join(path...))
+// Exists reports whether a file or a folder is at a path.
+func Exists(path string) bool {
+	_, err := os.Stat(path)
 	return err == nil
 }
 
+// Holds reports whether a folder has something at a path below it.
+func Holds(dir string, below ...string) bool {
+	return Exists(filepath.Join(dir, filepath.Join(below...)))
+}
+
 // IsAudit reports whether a folder holds an audit, finished or not.
-func IsAudit(path string) bool { return exists(path, snapshot.FileName) }
+func IsAudit(path string) bool { return Holds(path, snapshot.FileName) }
 
 // IsFinished reports whether a folder holds a finished audit.
-func IsFinished(path string) bool { return IsAudit(path) && exists(path, ResultFile) }
+func IsFinished(path string) bool { return IsAudit(path) && Holds(path, ResultFile) }
 
 // Claim takes a folder for a new audit, or for one to resume.
 func Claim(path string, force bool) (*Folder, error) {
-	f := &Folder{Path: path, work: path, created: !exists(path)}
+	f := &Folder{Path: path, work: path, created: !Exists(path)}
 	occupied := func() error {
 		switch {
 		case force:
 		case IsFinished(path):
 			return fmt.Errorf("%s holds a finished audit: %w", path, ErrOccupied)
-		case !IsAudit(path) && (exists(path, ResultFile) || exists(path, ReportFile)):
+		case !IsAudit(path) && (Holds(path, ResultFile) || Holds(path, ReportFile)):
 			return fmt.Errorf("%s holds a %s or %s that is not an audit's: %w", path, ResultFile, ReportFile, ErrOccupied)
 		}
 		return nil
@@ -71,7 +77,7 @@ func Claim(path string, force bool) (*Folder, error) {
 		return nil, err
 	}
 	var err error
-	if IsFinished(path) || exists(path, replacement) {
+	if IsFinished(path) || Holds(path, replacement) {
 		f.work = filepath.Join(path, replacement)
 		if f.old, err = lock(path); err == nil {
 			err = moveIn(path)
@@ -117,7 +123,7 @@ func (f *Folder) Close(discard bool) {
 	if f.Store != nil {
 		_ = f.Store.Close()
 	}
-	if discard && (f.created || f.old != nil) && !exists(f.work, readyFile) {
+	if discard && (f.created || f.old != nil) && !Holds(f.work, readyFile) {
 		_ = os.RemoveAll(f.work)
 	}
 	if f.old != nil {

@@ -27,7 +27,7 @@ const (
 
 // replace puts the finished replacement in place of the audit at path, whose lock is held.
 func replace(path string, stale []string) error {
-	stale = slices.DeleteFunc(slices.Clone(stale), func(name string) bool { return exists(path, replacement, name) })
+	stale = slices.DeleteFunc(slices.Clone(stale), func(name string) bool { return Holds(path, replacement, name) })
 	err := Write(filepath.Join(path, replacement), report.File{Name: readyFile, Write: func(w io.Writer) error {
 		_, err := io.WriteString(w, strings.Join(stale, "\n"))
 		return err
@@ -64,7 +64,7 @@ func moveIn(path string) error {
 		}
 	}
 	// The result goes last, so that a script that finds the new one finds all the rest.
-	if exists(next, ResultFile) {
+	if Holds(next, ResultFile) {
 		names = append(names, ResultFile)
 	}
 	for _, name := range names {
@@ -78,7 +78,7 @@ func moveIn(path string) error {
 // settle returns once a folder is no mix of two audits. It completes a
 // replacement that a killed run began, or waits for a live one to.
 func settle(path string) error {
-	for exists(path, replacement, readyFile) {
+	for Holds(path, replacement, readyFile) {
 		held, err := lock(path)
 		if errors.Is(err, snapshot.ErrLocked) {
 			time.Sleep(10 * time.Millisecond)

@@ -47,7 +47,7 @@ func TestAReplacementThatIsCutShortIsCompleted(t *testing.T) {
 			}
 			must(t, f.Write(file(ReportFile, "new"), file(FixesFile, "new")))
 			must(t, errors.Join(os.RemoveAll(filepath.Join(dir, obstacle)), os.MkdirAll(filepath.Join(dir, obstacle, "inner"), 0o755)))
-			if f.Finish(file(ResultFile, `{"format": 1}`), GraphFile, WithFile, FixesFile) == nil || !exists(dir, ResultFile) {
+			if f.Finish(file(ResultFile, `{"format": 1}`), GraphFile, WithFile, FixesFile) == nil || !Holds(dir, ResultFile) {
 				t.Fatalf("%s: the replacement went through, or left no result", obstacle)
 			}
 			f.Close(true)
@@ -59,7 +59,7 @@ func TestAReplacementThatIsCutShortIsCompleted(t *testing.T) {
 					t.Errorf("stopped at %s and opened by %s, %s holds %q", obstacle, opener, name, got)
 				}
 			}
-			if !IsFinished(dir) || exists(dir, replacement) {
+			if !IsFinished(dir) || Holds(dir, replacement) {
 				t.Errorf("stopped at %s and opened by %s, the folder is unfinished", obstacle, opener)
 			}
 		}

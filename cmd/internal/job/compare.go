@@ -93,7 +93,7 @@ func (j *Job) Diff(beforeDir, afterDir string) (*Done, error) {
 	if err != nil {
 		return nil, err
 	}
-	path := cmp.Or(j.Output, folder.Dated(filepath.Join("kgaudit-reports", "comparisons"), time.Now()))
+	path := cmp.Or(j.Output, folder.Dated(filepath.Join(folder.Root, "comparisons"), time.Now()))
 	if err := j.checkComparisonFolder(path); err != nil {
 		return nil, Usage(err)
 	}
@@ -117,11 +117,11 @@ func (j *Job) checkComparisonFolder(path string) error {
 	if folder.IsAudit(path) {
 		return fmt.Errorf("%s holds an audit, whose report the comparison would replace: give another folder with -o", path)
 	}
-	if j.Force || exists(filepath.Join(path, diffFile)) {
+	if j.Force || folder.Holds(path, diffFile) {
 		return nil
 	}
 	for _, file := range append(report.CIFiles(report.Run{}), report.File{Name: folder.ReportFile}) {
-		if exists(filepath.Join(path, file.Name)) {
+		if folder.Holds(path, file.Name) {
 			return fmt.Errorf("%s holds a %s that is not a comparison's: %w", path, file.Name, folder.ErrOccupied)
 		}
 	}

@@ -33,7 +33,7 @@ func (j *Job) History(dir string) (*diff.History, string, error) {
 		case entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), "."):
 			return fs.SkipDir
 		// A CI job may keep only the results, without their snapshots.
-		case entry.IsDir() && (folder.IsAudit(path) || exists(filepath.Join(path, folder.ResultFile))):
+		case entry.IsDir() && (folder.IsAudit(path) || folder.Holds(path, folder.ResultFile)):
 			addAudit(history, path, out)
 		}
 		return nil

@@ -40,7 +40,7 @@ func readInputs(s *Settings, version string) (*inputs, error) {
 	if err != nil {
 		return nil, err
 	}
-	if slices.Contains([]string{".html", ".pdf", ".json"}, strings.ToLower(filepath.Ext(s.Output))) && !exists(s.Output) {
+	if slices.Contains([]string{".html", ".pdf", ".json"}, strings.ToLower(filepath.Ext(s.Output))) && !folder.Exists(s.Output) {
 		return nil, Usage(fmt.Errorf("-o names a folder, in which the reports are written: give one such as %s", strings.TrimSuffix(s.Output, filepath.Ext(s.Output))))
 	}
 	in := &inputs{look: report.Look{Client: s.Client, Accent: s.Accent}}

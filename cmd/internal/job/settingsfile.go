@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 	"go.yaml.in/yaml/v3"
 
+	"kgaudit/cmd/internal/folder"
 	"kgaudit/crawl/wordlift"
 	"kgaudit/metrics/check"
 )
@@ -102,7 +103,7 @@ func (s *Settings) set(name string, value *yaml.Node, dir string) error {
 	}
 	switch name {
 	case "source":
-		if s.Source = value.Value; !isURL(s.Source) && s.Source != wordLiftSource && exists(from(dir, s.Source)) {
+		if s.Source = value.Value; !isURL(s.Source) && s.Source != wordLiftSource && folder.Exists(from(dir, s.Source)) {
 			s.Source = from(dir, s.Source)
 		}
 		return nil

@@ -33,18 +33,13 @@ func isURL(text string) bool {
 	return found && (strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https"))
 }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
 // withScheme completes a bare host name, as people type one.
 func withScheme(text string) string {
 	// A development server seldom has a certificate.
-	if !exists(text) && regexp.MustCompile(`^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(/|$)`).MatchString(text) {
+	if !folder.Exists(text) && regexp.MustCompile(`^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(/|$)`).MatchString(text) {
 		return "http://" + text
 	}
-	if !isURL(text) && !exists(text) && !jsonld.IsGraphFile(text) && !strings.HasSuffix(strings.SplitN(text, "/", 2)[0], ".html") &&
+	if !isURL(text) && !folder.Exists(text) && !jsonld.IsGraphFile(text) && !strings.HasSuffix(strings.SplitN(text, "/", 2)[0], ".html") &&
 		regexp.MustCompile(`^([\pL\d-]+\.)+\pL{2,}(:\d+)?(/|$)`).MatchString(text) {
 		return "https://" + text
 	}

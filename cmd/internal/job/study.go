@@ -149,7 +149,7 @@ func (j *Job) earlierAudits(path string) []string {
 		// The site's audits lie side by side, by date, and the latest holds all that it used.
 		entries, _ := os.ReadDir(filepath.Dir(path))
 		for _, entry := range slices.Backward(entries) {
-			if other := filepath.Join(filepath.Dir(path), entry.Name()); other != path && exists(filepath.Join(other, llm.StoreFile)) {
+			if other := filepath.Join(filepath.Dir(path), entry.Name()); other != path && folder.Holds(other, llm.StoreFile) {
 				folders = append(folders, other)
 				break
 			}

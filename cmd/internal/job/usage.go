@@ -13,13 +13,13 @@ import (
 	"kgaudit/cmd/internal/folder"
 )
 
-// UsageError is a fault in what the user asked for, as opposed to the source.
-type UsageError struct{ error }
+// usageError is a fault in what the user asked for, as opposed to the source.
+type usageError struct{ error }
 
-func (e UsageError) Unwrap() error { return e.error }
+func (e usageError) Unwrap() error { return e.error }
 
 // Error puts advice in place of the system's words for a file that cannot be read.
-func (e UsageError) Error() string {
+func (e usageError) Error() string {
 	text := e.error.Error()
 	fault, is := errors.AsType[*fs.PathError](e.error)
 	if !is {
@@ -39,13 +39,19 @@ func Usage(err error) error {
 	if err == nil {
 		return nil
 	}
-	return UsageError{err}
+	return usageError{err}
+}
+
+// IsUsage reports whether an error is the user's to mend.
+func IsUsage(err error) bool {
+	_, marked := errors.AsType[usageError](err)
+	return marked || errors.Is(err, folder.ErrNotAudit)
 }
 
 // CheckAudit returns nil for a folder that holds an audit or its result, and
 // otherwise points to the audit that was probably meant.
 func CheckAudit(path string) error {
-	if folder.IsAudit(path) || exists(filepath.Join(path, folder.ResultFile)) {
+	if folder.IsAudit(path) || folder.Holds(path, folder.ResultFile) {
 		return nil
 	}
 	if isURL(path) {

@@ -80,7 +80,7 @@ func (j *Job) addWordLift(ctx context.Context, snap *snapshot.Snapshot, out *fol
 func (j *Job) wordLiftBeside(ctx context.Context, snap *snapshot.Snapshot) ([]*page.Page, error) {
 	options, kept := j.wordLiftOptions(), filepath.Join(j.Source, wordLiftFile)
 	switch {
-	case folder.IsAudit(j.Source) && exists(kept):
+	case folder.IsAudit(j.Source) && folder.Exists(kept):
 		file, err := jsonld.ReadFile(kept)
 		if err != nil {
 			return nil, err

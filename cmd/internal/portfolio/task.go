@@ -2,9 +2,7 @@ package portfolio
 
 import (
 	"context"
-	"errors"
 
-	"kgaudit/cmd/internal/folder"
 	"kgaudit/cmd/internal/job"
 	"kgaudit/report"
 )
@@ -41,7 +39,7 @@ func Local(version string) Runner {
 
 // Failure is the outcome of a site that was not audited.
 func Failure(err error) report.SiteOutcome {
-	if errors.As(err, new(job.UsageError)) || errors.Is(err, folder.ErrNotAudit) {
+	if job.IsUsage(err) {
 		return report.SiteOutcome{Status: report.SiteWrongSettings, Error: err.Error()}
 	}
 	return report.SiteOutcome{Status: report.SiteCouldNotRun, Error: err.Error()}
