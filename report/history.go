@@ -107,7 +107,7 @@ func newSiteHistory(index int, site diff.Timeline) siteHistory {
 		newTrend("Links", audits, false, 1, func(p diff.Point) *stats.Rate { return count(p.Links) }),
 	}}
 	for _, audit := range slices.Backward(audits) {
-		link := url.URL{Path: path.Join(audit.Folder, "report.html")}
+		link := url.URL{Path: path.Join(audit.Folder, AuditFile)}
 		h.Rows = append(h.Rows, historyRow{audit, link.String(), spaced(string(audit.Verdict)), verdictTone(audit.Verdict)})
 	}
 	return h

@@ -3,35 +3,16 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strings"
 
 	"kgaudit/explore/question"
-	"kgaudit/metrics"
 	"kgaudit/metrics/check"
 	"kgaudit/metrics/diff"
 	"kgaudit/metrics/gate"
 	"kgaudit/metrics/stats"
 )
-
-// Run is what a CI job is told of: an audit, its comparison if it has one, and its gates.
-type Run struct {
-	Result     *metrics.Result
-	Comparison *diff.Comparison
-	Gates      gate.Results
-	// SourcePath is the audited folder or file, from the root of the repository, if it is in one.
-	SourcePath string
-}
-
-// CIFiles returns the reports that a CI server reads.
-func CIFiles(run Run) []File {
-	file := func(name string, write func(io.Writer, Run) error) File {
-		return File{name, func(w io.Writer) error { return write(w, run) }}
-	}
-	return []File{file("summary.md", Markdown), file("junit.xml", writeJUnit), file("findings.sarif", writeSARIF), file("badge.svg", writeBadge)}
-}
 
 // Verdict returns a run's comparison and gates for a terminal, each followed by a blank line.
 func Verdict(run Run) string {

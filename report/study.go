@@ -16,9 +16,6 @@ import (
 	"kgaudit/metrics/study"
 )
 
-// StudyFile is written only by an audit with a model.
-const StudyFile = "study.csv"
-
 // studyView is the data of templates/audit/study.html.
 type studyView struct {
 	Caveats          []caveat

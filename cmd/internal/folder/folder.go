@@ -21,7 +21,7 @@ import (
 // The files that other commands read back.
 const (
 	ResultFile = "result.json"
-	ReportFile = "report.html"
+	ReportFile = report.AuditFile
 	FixesFile  = "fixes.jsonl"
 	// WithFile holds the blocks that a what-if added.
 	WithFile = "with.jsonl"

@@ -49,7 +49,7 @@ func (r *rules) files() []report.File {
 	if r.Shapes == "" && len(r.Ignore) == 0 {
 		return nil
 	}
-	return []report.File{{Name: rulesFile, Write: func(w io.Writer) error { return report.JSON(w, r) }}}
+	return []report.File{report.JSONFile(rulesFile, r)}
 }
 
 func readRules(dir string) (options check.Options, err error) {
@@ -83,7 +83,7 @@ func readSide(dir string) (side diff.Side, err error) {
 func comparisonFiles(c *diff.Comparison, name string, look report.Look) []report.File {
 	return []report.File{
 		{Name: name, Write: func(w io.Writer) error { return report.Comparison(w, c, look) }},
-		{Name: diffFile, Write: func(w io.Writer) error { return report.JSON(w, c) }},
+		report.JSONFile(diffFile, c),
 	}
 }
 

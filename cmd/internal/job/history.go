@@ -49,7 +49,7 @@ func (j *Job) History(dir string) (*diff.History, string, error) {
 		return nil, "", fmt.Errorf("cannot write to %s: %w", out, err)
 	}
 	page := report.File{Name: "history.html", Write: func(w io.Writer) error { return report.History(w, history, in.look) }}
-	data := report.File{Name: "history.json", Write: func(w io.Writer) error { return report.JSON(w, history) }}
+	data := report.JSONFile("history.json", history)
 	return history, filepath.Join(out, page.Name), folder.Write(out, page, data)
 }
 

@@ -193,7 +193,7 @@ func (j *Job) write(ctx context.Context, out *folder.Folder, done *Done, fixes [
 			pdfErr = fmt.Errorf("the audit is in %s, but without its PDF: %w", done.Folder, pdfErr)
 		}
 	}
-	result := report.File{Name: folder.ResultFile, Write: func(w io.Writer) error { return report.JSON(w, done.Result) }}
+	result := report.JSONFile(folder.ResultFile, done.Result)
 	return cmp.Or(out.Finish(result, folder.WithFile, report.StudyFile, folder.GraphFile, wordLiftFile, rulesFile, diffFile, ComparisonFile, PDFFile), pdfErr)
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"path"
@@ -85,7 +84,7 @@ func (r *Run) Do(ctx context.Context) (*report.Portfolio, error) {
 	overview.Finished = time.Now().UTC().Truncate(time.Second)
 	err := folder.Write(r.Dir,
 		report.File{Name: overviewPage, Write: overview.HTML},
-		report.File{Name: overviewData, Write: func(w io.Writer) error { return report.JSON(w, overview) }})
+		report.JSONFile(overviewData, overview))
 	if err != nil {
 		return nil, err
 	}
