@@ -17,7 +17,6 @@ var historyLayout = newLayout("history")
 // siteHistory is one site in templates/history.
 type siteHistory struct {
 	ID, Name string
-	Latest   diff.Point
 	Trends   []trend
 	// Rows has the newest audit first.
 	Rows []historyRow
@@ -90,7 +89,7 @@ func newTrend(title string, audits []diff.Point, isShare bool, top float64, of f
 func newSiteHistory(index int, site diff.Timeline) siteHistory {
 	audits := site.Audits
 	count := func(n int) *stats.Rate { return &stats.Rate{Value: float64(n), Low: float64(n), High: float64(n)} }
-	h := siteHistory{ID: fmt.Sprint("site-", index+1), Name: clip(120, siteName(site.Source)), Latest: audits[len(audits)-1], Trends: []trend{
+	h := siteHistory{ID: fmt.Sprint("site-", index+1), Name: clip(120, siteName(site.Source)), Trends: []trend{
 		newTrend("Score", audits, false, 100, func(p diff.Point) *stats.Rate {
 			if p.Score == nil {
 				return nil

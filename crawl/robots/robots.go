@@ -19,30 +19,19 @@ type Line struct {
 	Text   string
 }
 
-// Signal is one preference of a Content-Signal line, such as ai-train=no.
-type Signal struct {
-	// Name is in lower case: search, ai-input, ai-train or any other.
-	Name    string
-	Allowed bool
-	// Path is the pattern that the line is limited to, if it names one.
-	Path string
-	Line Line
-}
-
 // File is a parsed robots.txt. The zero File allows everything.
 type File struct {
 	// Sitemaps holds the values of the Sitemap lines, as written.
 	Sitemaps []string
-	// Signals holds every Content-Signal preference, whatever its group.
-	Signals []Signal
+	// Signals holds the Content-Signal lines that state a preference, such as ai-train=no, whatever their group.
+	Signals []Line
 	groups  []group
 }
 
 type group struct {
-	agents  []string
-	rules   []rule
-	delays  []delayLine
-	signals []Signal
+	agents []string
+	rules  []rule
+	delays []delayLine
 }
 
 // delayLine is a Crawl-delay, and how many agents its group had named by then.
@@ -124,9 +113,9 @@ func parse(text string, asGoogle bool) *File {
 				current.delays = append(current.delays, delayLine{delay, len(current.agents)})
 			}
 		case "content-signal":
-			signals := parseSignals(value, line)
-			current.signals = append(current.signals, signals...)
-			file.Signals = append(file.Signals, signals...)
+			if statesPreference(value) {
+				file.Signals = append(file.Signals, line)
+			}
 		case "sitemap":
 			if value != "" {
 				file.Sitemaps = append(file.Sitemaps, value)
@@ -147,18 +136,16 @@ func token(agent string) string {
 	return agent[:len(agent)-len(rest)]
 }
 
-func parseSignals(value string, line Line) (signals []Signal) {
-	var path string
-	if strings.HasPrefix(value, "/") {
-		path, value, _ = strings.Cut(value, " ")
+// statesPreference reports whether a Content-Signal says yes or no to anything, after the path that it may start with.
+func statesPreference(signal string) bool {
+	if strings.HasPrefix(signal, "/") {
+		_, signal, _ = strings.Cut(signal, " ")
 	}
-	for preference := range strings.SplitSeq(strings.ToLower(value), ",") {
-		name, answer, _ := strings.Cut(preference, "=")
-		if answer = strings.TrimSpace(answer); answer == "yes" || answer == "no" {
-			signals = append(signals, Signal{strings.TrimSpace(name), answer == "yes", path, line})
-		}
-	}
-	return signals
+	return slices.ContainsFunc(strings.Split(strings.ToLower(signal), ","), func(preference string) bool {
+		_, answer, _ := strings.Cut(preference, "=")
+		answer = strings.TrimSpace(answer)
+		return answer == "yes" || answer == "no"
+	})
 }
 
 // Empty reports whether the file names no agent and no sitemap.
@@ -169,7 +156,6 @@ type Policy struct {
 	// Named is set when the file names the agent, which then ignores "*".
 	Named      bool
 	CrawlDelay time.Duration
-	Signals    []Signal
 	// rules are in order of precedence.
 	rules []rule
 }
@@ -187,7 +173,6 @@ func (f *File) For(agent string) *Policy {
 			continue
 		}
 		policy.rules = append(policy.rules, g.rules...)
-		policy.Signals = append(policy.Signals, g.signals...)
 		if i := slices.IndexFunc(g.delays, func(d delayLine) bool { return position < d.agents }); i >= 0 {
 			policy.CrawlDelay = max(policy.CrawlDelay, g.delays[i].delay)
 		}

@@ -3,8 +3,8 @@ package robots_test
 import (
 	"os"
 	"path/filepath"
-	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -90,10 +90,8 @@ func TestCrawlDelayStaysWithItsAgent(t *testing.T) {
 }
 
 func TestContentSignals(t *testing.T) {
-	file := robots.Parse("User-agent: *\nContent-Signal: /blog/ Search=yes, ai-train = no, odd\nAllow: /\nUser-agent: bot\nAllow: /")
-	line := robots.Line{Number: 2, Text: "Content-Signal: /blog/ Search=yes, ai-train = no, odd"}
-	want := []robots.Signal{{Name: "search", Allowed: true, Path: "/blog/", Line: line}, {Name: "ai-train", Path: "/blog/", Line: line}}
-	if !reflect.DeepEqual(file.Signals, want) || !reflect.DeepEqual(file.For("other").Signals, want) || file.For("bot").Signals != nil {
+	file := robots.Parse("User-agent: *\nContent-Signal: /blog/ odd, ai-train = No\nContent-Signal: /a=yes search=maybe\nAllow: /")
+	if !slices.Equal(file.Signals, []robots.Line{{Number: 2, Text: "Content-Signal: /blog/ odd, ai-train = No"}}) {
 		t.Errorf("got %+v", file.Signals)
 	}
 }

@@ -8,10 +8,6 @@ import (
 // RichResultsDate is when Google's documentation said what the built-in shapes say.
 const RichResultsDate = "2026-07-08"
 
-// RulePrefix starts the IRI of each built-in rule. The rest, such as
-// "Product.name", is the type and what it lacks, and does not change.
-const RulePrefix = "urn:kgaudit:rule:"
-
 var (
 	//go:embed rules/terms.ttl
 	termRules string

@@ -69,7 +69,7 @@ func brokenRules(t *testing.T, shapes *Shapes, description string) string {
 	}
 	var rules []string
 	for _, result := range results {
-		rules = append(rules, strings.TrimPrefix(result.Rule.Value, RulePrefix))
+		rules = append(rules, strings.TrimPrefix(result.Rule.Value, rulePrefix))
 	}
 	slices.Sort(rules)
 	return strings.Join(rules, " ")
@@ -80,8 +80,12 @@ func TestBuiltInRulesAreDatedAndWorded(t *testing.T) {
 		t.Error("the rules carry another date")
 	}
 	for _, rule := range slices.Concat(RichResults().targeted, HomePage().targeted) {
-		if !strings.HasPrefix(rule.node.Value, RulePrefix) || !strings.HasSuffix(rule.message, ".") || len(rule.constraints) != 1 {
+		if !strings.HasPrefix(rule.node.Value, rulePrefix) || !strings.HasSuffix(rule.message, ".") || len(rule.constraints) != 1 {
 			t.Errorf("%s needs a name, a sentence and one constraint", rule.node)
 		}
 	}
 }
+
+// rulePrefix starts the IRI of each built-in rule. The rest, such as
+// "Product.name", is the type and what it lacks, and does not change.
+const rulePrefix = "urn:kgaudit:rule:"

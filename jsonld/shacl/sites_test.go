@@ -20,12 +20,13 @@ func countBrokenRules(t testing.TB, dataset *jsonld.Dataset) map[string]int {
 		for _, block := range document.Blocks {
 			roots = append(roots, block.Roots...)
 		}
-		results, err := RichResults().ValidateNodes(t.Context(), store.FromDocument(dataset.Terms, document), roots)
+		page := store.FromDataset(&jsonld.Dataset{Terms: dataset.Terms, Documents: []jsonld.Document{document}})
+		results, err := RichResults().ValidateNodes(t.Context(), page, roots)
 		if err != nil {
 			t.Fatal(err)
 		}
 		for _, result := range results {
-			counts[strings.TrimPrefix(result.Rule.Value, RulePrefix)]++
+			counts[strings.TrimPrefix(result.Rule.Value, rulePrefix)]++
 		}
 	}
 	return counts

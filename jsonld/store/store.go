@@ -54,11 +54,6 @@ func FromDataset(dataset *jsonld.Dataset) *Store {
 	return New(terms, quads)
 }
 
-// FromDocument returns what a strict consumer gets from one page.
-func FromDocument(terms *rdf.Dictionary, document jsonld.Document) *Store {
-	return New(terms, appendValid(nil, document))
-}
-
 func appendValid(quads []rdf.Quad, document jsonld.Document) []rdf.Quad {
 	for i, block := range document.Blocks {
 		if block.Status == jsonld.Valid && !document.Page.Blocks[i].Rendered {

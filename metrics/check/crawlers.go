@@ -77,7 +77,7 @@ func readAccess(snap *snapshot.Snapshot) (*Access, []closure) {
 	file, asGoogle := robots.Parse(snap.Robots.Text), robots.ParseAsGoogle(snap.Robots.Text)
 	access := &Access{Listed: crawlersListed, Crawlers: slices.Clone(crawlers)}
 	for _, signal := range file.Signals {
-		addNew(&access.Signals, signal.Line.Text, maxExamples)
+		addNew(&access.Signals, signal.Text, maxExamples)
 	}
 	// Most crawlers follow one policy, which is applied to the pages once.
 	var policies []*robots.Policy
