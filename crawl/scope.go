@@ -49,8 +49,8 @@ func split(url string) (origin, rest string) {
 	if end < 0 {
 		return url, ""
 	}
-	if at := strings.LastIndexByte(after[:end], '@'); at >= 0 {
-		return scheme + "://" + after[at+1:end], after[end:]
+	if _, host, found := strings.CutLast(after[:end], "@"); found {
+		return scheme + "://" + host, after[end:]
 	}
 	return url[:len(url)-len(after)+end], after[end:]
 }

@@ -62,8 +62,9 @@ func withoutSession(url string) string {
 	if !strings.Contains(url, "=") {
 		return url
 	}
-	if path := withoutQuery(url); strings.Contains(path, ";jsessionid=") {
-		url = path[:strings.Index(path, ";jsessionid=")] + url[len(path):]
+	path := withoutQuery(url)
+	if bare, _, found := strings.Cut(path, ";jsessionid="); found {
+		url = bare + url[len(path):]
 	}
 	return withoutParameters(url, func(parameter string) bool {
 		const minSessionID = 24

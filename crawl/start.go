@@ -125,13 +125,12 @@ func blocked(address, detail string) error {
 }
 
 func unreachable(address string, cause error) error {
-	var lookup *net.DNSError
-	var certificate *tls.CertificateVerificationError
-	advice := "Check the address, and that the site is up"
-	switch {
-	case errors.As(cause, &lookup):
+	if lookup, is := errors.AsType[*net.DNSError](cause); is {
 		return fmt.Errorf("%w: %s could not be looked up. Check the spelling and your connection", ErrNoSuchHost, lookup.Name)
-	case errors.As(cause, &certificate):
+	}
+	advice := "Check the address, and that the site is up"
+	switch _, untrusted := errors.AsType[*tls.CertificateVerificationError](cause); {
+	case untrusted:
 		advice = "If the site has its own certificate authority, pass --ca-file"
 	case errors.Is(cause, fetch.ErrPrivateAddress):
 		advice = "To audit that address, give it as the source"

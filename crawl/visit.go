@@ -195,14 +195,13 @@ func judge(address string, response *fetch.Response, err error) answer {
 // describe words an error without the local port and other details that would
 // differ from one run to the next.
 func describe(err error) string {
-	var network *net.OpError
-	var system syscall.Errno
-	switch {
-	case errors.As(err, &system):
+	if system, is := errors.AsType[syscall.Errno](err); is {
 		return system.Error()
-	case errors.As(err, &network):
+	}
+	if network, is := errors.AsType[*net.OpError](err); is {
 		return network.Err.Error()
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return "the server dropped the connection"
 	}
 	return err.Error()

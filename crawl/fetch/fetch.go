@@ -6,6 +6,7 @@ package fetch
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
@@ -94,12 +95,7 @@ type Client struct {
 // New returns a client for the site at source, which the user chose: it alone
 // gets the secrets, and it decides whether private addresses may be reached.
 func New(source *url.URL, userAgent string, options Options) (*Client, error) {
-	if options.Timeout == 0 {
-		options.Timeout = defaultTimeout
-	}
-	if options.Backoff == 0 {
-		options.Backoff = defaultBackoff
-	}
+	options.Timeout, options.Backoff = cmp.Or(options.Timeout, defaultTimeout), cmp.Or(options.Backoff, defaultBackoff)
 	secrets, err := secretHeaders(options)
 	if err != nil {
 		return nil, err
@@ -260,8 +256,8 @@ func dropped(err error) bool {
 	if noHost, ok := errors.AsType[*net.DNSError](err); ok {
 		return !noHost.IsNotFound
 	}
-	var network *net.OpError
-	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.As(err, &network) && network.Op != "remote error"
+	network, isNetwork := errors.AsType[*net.OpError](err)
+	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || isNetwork && network.Op != "remote error"
 }
 
 func (c *Client) once(parent context.Context, target *url.URL, request Request) (*Response, error) {

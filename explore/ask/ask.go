@@ -46,11 +46,10 @@ func (a *Asker) reply(ctx context.Context, question string) Reply {
 		return reply
 	}
 	answer, err := a.counter.Answer(ctx, question)
-	var unclear *tally.Unclear
-	switch {
+	switch unclear, isUnclear := errors.AsType[*tally.Unclear](err); {
 	case errors.Is(err, tally.ErrNoCount):
 		return a.walk(question)
-	case errors.As(err, &unclear):
+	case isUnclear:
 		return Reply{Answer: cannotTell + " " + unclear.Error(), Missed: strings.Join(unclear.Missed, ", "), Stop: NotUnderstood}
 	case err != nil:
 		return Reply{Answer: cannotTell, Note: err.Error(), SPARQL: answer.SPARQL, Stop: walk.Budget}

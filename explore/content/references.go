@@ -1,6 +1,7 @@
 package content
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -118,7 +119,7 @@ func isProperName(subject string) bool {
 func startsName(r rune) bool { return unicode.IsUpper(r) || isIdeographic(r) }
 
 // named yields the pages whose subject the text spells out, longest first at each place.
-func (s *Site) named(text string, names map[string][]int32) func(func(int32) bool) {
+func (s *Site) named(text string, names map[string][]int32) iter.Seq[int32] {
 	return func(yield func(int32) bool) {
 		if len(names) == 0 {
 			return

@@ -109,10 +109,10 @@ func (r response) message() string {
 
 // advice says what to do about a response that no later call can get past. It is empty for any other.
 func (r response) advice(e endpoint) string {
-	var network *net.OpError
-	var certificate *tls.CertificateVerificationError
+	network, isNetwork := errors.AsType[*net.OpError](r.err)
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](r.err)
 	switch {
-	case errors.As(r.err, &network) && network.Op == "dial", errors.As(r.err, &certificate):
+	case isNetwork && network.Op == "dial", untrusted:
 		return "check that the server is running at that URL"
 	// Gemini answers 400 to a wrong key.
 	case r.status == http.StatusUnauthorized, r.status == http.StatusForbidden,

@@ -15,6 +15,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -57,8 +58,8 @@ func folderOf(snap *snapshot.Snapshot) string {
 
 func isPublic(host string) bool {
 	_, notAnAddress := netip.ParseAddr(host)
-	dot := strings.LastIndex(host, ".")
-	return notAnAddress != nil && dot > 0 && !strings.Contains(".localhost.local.test.invalid.internal.", host[dot:]+".")
+	name, ending, found := strings.CutLast(host, ".")
+	return notAnAddress != nil && found && name != "" && !slices.Contains([]string{"localhost", "local", "test", "invalid", "internal"}, ending)
 }
 
 // Open reads the memory of a snapshot's client from its own folder under root.

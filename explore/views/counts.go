@@ -3,7 +3,6 @@ package views
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,7 +20,7 @@ type count struct {
 // mostFirst orders counts, and equal ones by their value.
 func mostFirst(tally map[string]int) []count {
 	var counts []count
-	for value, n := range maps.All(tally) {
+	for value, n := range tally {
 		counts = append(counts, count{value, n})
 	}
 	slices.SortFunc(counts, func(a, b count) int { return cmp.Or(b.Count-a.Count, strings.Compare(a.Value, b.Value)) })

@@ -255,8 +255,8 @@ func (w *Walker) sureness(a anchor, question []search.Token) float32 {
 // brackets, which people leave out.
 func (w *Walker) bareName(e graph.EntityID) []search.Token {
 	name, tokens := w.graph.Entities[e].Name, w.index.NameTexts(e)[0].Tokens
-	if open := strings.LastIndex(name, " ("); open > 0 && strings.HasSuffix(name, ")") {
-		tokens = tokens[:max(0, len(tokens)-len(search.Terms(name[open:])))]
+	if bare, remark, _ := strings.CutLast(name, " ("); bare != "" && strings.HasSuffix(remark, ")") {
+		tokens = tokens[:max(0, len(tokens)-len(search.Terms(name[len(bare):])))]
 	}
 	return tokens
 }

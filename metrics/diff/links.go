@@ -2,6 +2,7 @@ package diff
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -255,7 +256,7 @@ func (l *ledger) recordOrphan(place int32, property string, o orphan) {
 }
 
 // documentsOf yields the documents of a place.
-func (v *version) documentsOf(place int32) func(func(int32) bool) {
+func (v *version) documentsOf(place int32) iter.Seq[int32] {
 	return func(yield func(int32) bool) {
 		if v.hasPages() {
 			yield(place)

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"iter"
 	"slices"
 	"sync"
 
@@ -82,7 +83,7 @@ func (v *version) linksFrom(from graph.EntityID) []graph.Link {
 }
 
 // quads yields the statements of a document that the graph was built from.
-func (v *version) quads(document int32) func(func(rdf.Quad) bool) {
+func (v *version) quads(document int32) iter.Seq[rdf.Quad] {
 	return func(yield func(rdf.Quad) bool) {
 		d := v.Dataset.Documents[document]
 		for i, block := range d.Blocks {

@@ -1,6 +1,8 @@
 package fix
 
 import (
+	"strings"
+
 	"kgaudit/explore/question"
 	"kgaudit/jsonld"
 )
@@ -66,5 +68,5 @@ func (s *sheet) trueType() string {
 
 // isEnglish guards conclusions drawn from the absence of English words.
 func isEnglish(language string) bool {
-	return language == "en" || len(language) > 2 && language[:3] == "en-"
+	return language == "en" || strings.HasPrefix(language, "en-")
 }
