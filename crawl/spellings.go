@@ -118,7 +118,11 @@ func (c *crawler) standIn(n *node) *node {
 	bare := family(n.URL)
 	for _, ending := range []string{"", "/", ".html"} {
 		other := c.nodes[bare+ending]
-		if other != nil && other.URL == plain(other.URL) && (other.InSitemap && !n.InSitemap || other.InSitemap == n.InSitemap && ending == "" && other != n) {
+		if other == nil || other == n || other.URL != plain(other.URL) {
+			continue
+		}
+		betterListed, asListed := other.InSitemap && !n.InSitemap, other.InSitemap == n.InSitemap
+		if betterListed || asListed && ending == "" {
 			return other
 		}
 	}

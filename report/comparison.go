@@ -42,7 +42,11 @@ func Comparison(w io.Writer, c *diff.Comparison, look Look) error {
 		body.Caveats = append(body.Caveats, caveat{"A what-if", words, neutral})
 	}
 	for _, d := range c.Differences {
-		body.Caveats = append(body.Caveats, caveat{"Unlike " + d.Name, d.Text, map[bool]tone{true: fair, false: neutral}[d.Decisive]})
+		unlike := caveat{"Unlike " + d.Name, d.Text, neutral}
+		if d.Decisive {
+			unlike.Tone = fair
+		}
+		body.Caveats = append(body.Caveats, unlike)
 	}
 	for _, m := range c.Measures {
 		body.add(newComparedMeasure(m))

@@ -68,13 +68,17 @@ func newStudyView(s *study.Study, room int) *studyView {
 		})
 	}
 	for _, row := range s.Rows {
-		if row.Mode != walk.Vanilla && (row.Overreach || len(row.Unsupported)+len(row.Doubted)+len(row.Dropped) > 0) {
+		if row.Mode != walk.Vanilla && row.IsFaulted() {
 			v.Overreached = append(v.Overreached, row)
 		}
 	}
 	// Those on which both judges agree come first, and among them those that markup can mend.
 	weight := func(row study.Row) int {
-		return 2*min(1, len(row.Unsupported)) + 2*min(1, len(row.Doubted)) + map[bool]int{true: 1}[row.Missing != nil]
+		judges := min(1, len(row.Unsupported)) + min(1, len(row.Doubted))
+		if row.Missing != nil {
+			return 2*judges + 1
+		}
+		return 2 * judges
 	}
 	slices.SortStableFunc(v.Overreached, func(a, b study.Row) int { return cmp.Compare(weight(b), weight(a)) })
 	v.OverreachedCount, v.Overreached = len(v.Overreached), first(v.Overreached, room)

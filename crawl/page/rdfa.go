@@ -191,8 +191,9 @@ func (r *rdfa) state(subject *item, names []string, v value) {
 // rel="nofollow" under a vocab would become a property that does not exist.
 func (r *rdfa) relations(e rdfaElement, attribute string) []string {
 	return r.terms(slices.DeleteFunc(attrWords(e.Node, attribute), func(name string) bool {
-		return !strings.Contains(name, ":") && (e.hasProperty || slices.Contains(htmlLinkTypes, strings.ToLower(name))) ||
-			strings.Contains(name, "://api.w.org/")
+		ofHTML := !strings.Contains(name, ":") && (e.hasProperty || slices.Contains(htmlLinkTypes, strings.ToLower(name)))
+		ofWordPress := strings.Contains(name, "://api.w.org/")
+		return ofHTML || ofWordPress
 	}), e.vocabulary)
 }
 

@@ -72,7 +72,8 @@ func (a *Asker) shared(mentions [][]graph.EntityID) (Reply, bool) {
 	}
 	common := slices.DeleteFunc(a.traits(x), func(trait graph.Fact) bool {
 		// A link and a bare name may stand for one thing, but two links only if they lead to it.
-		return !ofY[trait] && (!ofY[bare(trait)] || trait.Source.Block != 0 && !slices.ContainsFunc(a.graph.Entities[y].Facts, func(f graph.Fact) bool { return bare(f) == bare(trait) }))
+		isLink, named := trait.Source.Block != 0, func(f graph.Fact) bool { return bare(f) == bare(trait) }
+		return !ofY[trait] && (!ofY[bare(trait)] || isLink && !slices.ContainsFunc(a.graph.Entities[y].Facts, named))
 	})
 	reply := Reply{Stop: walk.Answered, Confidence: 1, Note: a.namesakes(mentions)}
 	for _, trait := range common {

@@ -13,8 +13,9 @@ import (
 // a meta description off in mid-word, so the page's opening stands in for such a one.
 func (p *Page) Blurb() string {
 	const maxTyped, enough = 170, 80
-	if size := Size(p.Summary); p.Summary == p.Meta.Get("description") && size > 0 && size < summaryLength && isWords(p.Summary) &&
-		(endsWithStop(p.Summary) || size <= maxTyped && !p.runsOn(p.Summary)) {
+	size := Size(p.Summary)
+	isDescription := p.Summary == p.Meta.Get("description") && size > 0 && size < summaryLength && isWords(p.Summary)
+	if isDescription && (endsWithStop(p.Summary) || size <= maxTyped && !p.runsOn(p.Summary)) {
 		return html.UnescapeString(p.Summary)
 	}
 	// A greeting or a teaser says too little by itself.
@@ -47,8 +48,9 @@ func (p *Page) isAboutWhole(paragraph int) bool {
 	isNamed := slices.ContainsFunc(strings.Fields(strings.ToLower(p.Subject)), func(word string) bool {
 		return len(word) >= stem && strings.Contains(text, word[:max(stem, len(word)-2)])
 	})
-	return !isHeadingOf(heading, methodHeadings) && !isHeadingOf(heading, ingredientHeadings) && (heading == "" || isNamed ||
-		ContainsAny(heading, "introduction", "overview", "description", "about", "summary", "definition", "welcome", "概要", "はじめに"))
+	inRecipe := isHeadingOf(heading, methodHeadings) || isHeadingOf(heading, ingredientHeadings)
+	introduces := ContainsAny(heading, "introduction", "overview", "description", "about", "summary", "definition", "welcome", "概要", "はじめに")
+	return !inRecipe && (heading == "" || isNamed || introduces)
 }
 
 func endsWithStop(text string) bool {

@@ -51,8 +51,9 @@ func (p *Page) findQuestions() {
 		}
 	}
 	// Questions outside the announced list are an article's headings.
-	p.IsFAQ = listed >= 2 && listed == len(p.Questions) || listed >= minListed && 4*listed >= 3*len(p.Questions) ||
-		len(p.Questions) >= 2*minListed && 10*len(p.Questions) >= 8*headings && listed == 0
+	mostAreListed := listed >= 2 && listed == len(p.Questions) || listed >= minListed && 4*listed >= 3*len(p.Questions)
+	mostHeadingsAsk := listed == 0 && len(p.Questions) >= 2*minListed && 10*len(p.Questions) >= 8*headings
+	p.IsFAQ = mostAreListed || mostHeadingsAsk
 }
 
 func isFAQHeading(text string) bool {
@@ -64,8 +65,9 @@ func isFAQHeading(text string) bool {
 func asQuestion(passage *page.Passage) (string, bool) {
 	const maxSize = 200
 	text := strings.TrimRight(passage.Text, " +＋▼▾")
-	if !strings.HasSuffix(text, "?") && !strings.HasSuffix(text, "？") || passage.Role == page.Code || Size(text) > maxSize ||
-		2*linkedBytes(passage) > len(text) && !passage.Role.IsHeading() {
+	asks := strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？")
+	isLink := 2*linkedBytes(passage) > len(text) && !passage.Role.IsHeading()
+	if !asks || isLink || passage.Role == page.Code || Size(text) > maxSize {
 		return "", false
 	}
 	return label().ReplaceAllString(text, ""), true

@@ -25,8 +25,9 @@ func (p *Page) MayHoldRecipe() bool {
 	const maxLine = 80
 	return slices.ContainsFunc(p.Passages, func(passage page.Passage) bool {
 		start := strings.ToLower(passage.Text[:min(len(passage.Text), maxLine)])
-		return isHeadingOf(passage.Text, methodHeadings) || len(passage.Text) <= maxLine && ContainsAny(start, ingredientHeadings...) ||
-			hasAnyPrefix(start, ingredientHeadings...) || ContainsAny(passage.Text, " tsp", " tbsp", " teaspoon", " tablespoon", " cups ")
+		namesIngredients := hasAnyPrefix(start, ingredientHeadings...) || len(passage.Text) <= maxLine && ContainsAny(start, ingredientHeadings...)
+		hasMeasure := ContainsAny(passage.Text, " tsp", " tbsp", " teaspoon", " tablespoon", " cups ")
+		return namesIngredients || hasMeasure || isHeadingOf(passage.Text, methodHeadings)
 	})
 }
 
@@ -52,8 +53,8 @@ func (p *Page) Ingredients() []string {
 func headsIngredients(passage *page.Passage) bool {
 	const maxHeading = 60
 	lastWord := passage.Text[strings.LastIndexByte(passage.Text, ' ')+1:]
-	return isHeadingOf(passage.Text, ingredientHeadings) ||
-		len(passage.Text) <= maxHeading && (passage.Role.IsHeading() || strings.HasSuffix(lastWord, ":")) && isHeadingOf(lastWord, ingredientHeadings)
+	setAsHeading := len(passage.Text) <= maxHeading && (passage.Role.IsHeading() || strings.HasSuffix(lastWord, ":"))
+	return isHeadingOf(passage.Text, ingredientHeadings) || setAsHeading && isHeadingOf(lastWord, ingredientHeadings)
 }
 
 // ingredientsBelow reads a list up to the method, across subheadings such as
@@ -67,7 +68,8 @@ func ingredientsBelow(heading page.Role, passages []page.Passage) (items []strin
 		lower := strings.ToLower(text)
 		isPart := ContainsAny(lower, ingredientHeadings...) || strings.HasPrefix(lower, "for the ")
 		endsList := len(text) < maxBareItem && (ContainsAny(lower, "directions", "instructions") || hasAnyPrefix(lower, "nutrition", "equipment", "tools", "supplies", "notes"))
-		if isHeadingOf(text, methodHeadings) || endsList && !isListed || passage.Role.IsHeading() && !isPart && (passage.Role <= heading || !heading.IsHeading()) {
+		opensSection := passage.Role.IsHeading() && !isPart && (passage.Role <= heading || !heading.IsHeading())
+		if isHeadingOf(text, methodHeadings) || endsList && !isListed || opensSection {
 			break
 		}
 		length++

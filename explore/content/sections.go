@@ -103,8 +103,8 @@ func (p *Page) isListing() bool {
 		return slices.Contains([]string{"page", "tag", "tags", "tagged", "category", "categories", "product-category", "product-tag",
 			"kategorie", "produkt-kategorie", "schlagwort", "categorie", "categoria", "etiqueta", "keyword", "archive", "archives"}, part)
 	}
-	if len(parts) > 1 && archive(parts[len(parts)-2]) || ContainsAny(p.URL, "?page=", "&page=", "?paged=") ||
-		p.Meta.Get("og:type") == "product.group" || p.isDigest && !p.IsHome {
+	isArchive := len(parts) > 1 && archive(parts[len(parts)-2]) || ContainsAny(p.URL, "?page=", "&page=", "?paged=")
+	if isArchive || p.Meta.Get("og:type") == "product.group" || p.isDigest && !p.IsHome {
 		return true
 	}
 	linked, all, linkedHeadings, headings := 0, 0, 0, 0
@@ -116,7 +116,9 @@ func (p *Page) isListing() bool {
 			}
 		}
 	}
-	return all > 0 && 10*linked > 6*all && p.Meta.Get("og:type") != "product" || linkedHeadings >= 5 && 3*linkedHeadings > 2*headings && !p.IsHome
+	mostlyLinks := all > 0 && 10*linked > 6*all && p.Meta.Get("og:type") != "product"
+	mostlyLinkedHeadings := linkedHeadings >= 5 && 3*linkedHeadings > 2*headings && !p.IsHome
+	return mostlyLinks || mostlyLinkedHeadings
 }
 
 // isTeasers reports whether the page opens with other pages' headings and text,

@@ -123,16 +123,20 @@ func (p *Page) Paragraphs(yield func(string) bool) {
 }
 
 func (p *Page) paragraphs(yield func(int, *page.Passage) bool) {
-	const minSize = 50
 	start := p.headingIndex()
 	for i, passage := range p.Own {
-		isProse := passage.Role == page.Paragraph || passage.Role == page.Loose && ContainsAny(passage.Text, ". ", "。") ||
-			passage.Role == page.Loose && strings.HasSuffix(passage.Text, ".")
-		if i > start && isProse && Size(passage.Text) >= minSize && 2*linkedBytes(passage) < len(passage.Text) &&
-			passage.Text != p.Subject && isWords(passage.Text) && !isCredit(passage.Text) && !yield(i, passage) {
+		if i > start && passage.Text != p.Subject && isRunningText(passage) && !yield(i, passage) {
 			return
 		}
 	}
+}
+
+// isRunningText tells a paragraph from a label, a row of links or a credit.
+func isRunningText(passage *page.Passage) bool {
+	const minSize = 50
+	text := passage.Text
+	isProse := passage.Role == page.Paragraph || passage.Role == page.Loose && (ContainsAny(text, ". ", "。") || strings.HasSuffix(text, "."))
+	return isProse && Size(text) >= minSize && 2*linkedBytes(passage) < len(text) && isWords(text) && !isCredit(text)
 }
 
 // isWords tells running text from formulas, code and shortcodes.

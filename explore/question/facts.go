@@ -156,9 +156,10 @@ func shownSort(p *content.Page) *Sort {
 		return sorts[slices.IndexFunc(sorts, func(s *Sort) bool { return s.Type == name })]
 	}
 	kind := strings.ToLower(p.Meta.Get("og:type"))
+	declaresProduct := strings.Contains(kind, "product") && kind != "product.group"
+	hasPriceTag := p.Meta.Get("product:price:amount") != "" || p.Meta.Get("og:price:amount") != ""
 	switch {
-	case strings.Contains(kind, "product") && kind != "product.group" || p.Meta.Get("product:price:amount") != "" || p.Meta.Get("og:price:amount") != "" ||
-		strings.HasSuffix(p.Section, "/products/*") && shows(p, "offers.price") || strings.HasSuffix(p.Section, "/product/*"):
+	case declaresProduct, hasPriceTag, isInShop(p):
 		return named("Product")
 	case strings.HasPrefix(kind, "restaurant"):
 		return named("FoodEstablishment")
@@ -168,6 +169,11 @@ func shownSort(p *content.Page) *Sort {
 		return named("Recipe")
 	}
 	return nil
+}
+
+// isInShop reports whether a page stands where shops keep their products. Other sites have a /products/ too.
+func isInShop(p *content.Page) bool {
+	return strings.HasSuffix(p.Section, "/product/*") || strings.HasSuffix(p.Section, "/products/*") && shows(p, "offers.price")
 }
 
 // shows reports whether the page seems to state the fact to a reader.

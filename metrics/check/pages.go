@@ -94,8 +94,8 @@ func (p *pass) featuresAnything(m *markup, self graph.EntityID) bool {
 		if it.root && it.types.isA("ItemList", "CollectionPage") && !it.types.isA("BreadcrumbList") {
 			return true
 		}
-		if e := p.table.entity(it.term); e != graph.None && e != self && !p.full.Entities[e].Hub && !it.types.isPage &&
-			(it.holder == nil || !it.holder.property.takesAgent && it.heldBy() != "item") {
+		isAside := it.holder != nil && (it.holder.property.takesAgent || it.heldBy() == "item")
+		if e := p.table.entity(it.term); e != graph.None && e != self && !p.full.Entities[e].Hub && !it.types.isPage && !isAside {
 			return true
 		}
 	}
@@ -124,8 +124,8 @@ func findMissingRelations(p *pass) {
 		at := ownSource(&g.Entities[from])
 		for _, reference := range c.References {
 			to := g.Subjects[reference.To]
-			if reference.CallToAction || at.Document != document || to == graph.None || to == from || g.Entities[to].Hub ||
-				stated[statedOn{document, to}] || g.Between(from, to) >= 0 {
+			needsLink := !reference.CallToAction && at.Document == document && to != graph.None && to != from && !g.Entities[to].Hub
+			if !needsLink || stated[statedOn{document, to}] || g.Between(from, to) >= 0 {
 				continue
 			}
 			// A name in a sentence may mean something else; a link cannot.

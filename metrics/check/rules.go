@@ -74,8 +74,9 @@ func (p *pass) isFeatured(it *item) bool {
 	}
 	own := p.full.Entities[e].Page
 	isElsewhere := own != graph.NoPage && !p.full.Entities[e].Hub
-	return p.full.Subjects[it.at.Document] == e && (it.root || it.heldBy() == "mainEntity") ||
-		it.root && (it.holder == nil || !isElsewhere && it.heldBy() != "about")
+	isSubject := p.full.Subjects[it.at.Document] == e && (it.root || it.heldBy() == "mainEntity")
+	isOnlyMentioned := it.holder != nil && (isElsewhere || it.heldBy() == "about")
+	return isSubject || it.root && !isOnlyMentioned
 }
 
 func unchecked(err error) Occurrence {

@@ -42,8 +42,15 @@ func differences(before, after Side, pages *pairing) []Difference {
 	for i := range found {
 		found[i].Decisive = found[i].Decisive || found[i].total
 	}
-	isMinor := func(d Difference) bool { return !d.Decisive }
-	return append(slices.DeleteFunc(slices.Clone(found), isMinor), slices.DeleteFunc(found, func(d Difference) bool { return d.Decisive })...)
+	slices.SortStableFunc(found, func(x, y Difference) int { return x.rank() - y.rank() })
+	return found
+}
+
+func (d Difference) rank() int {
+	if d.Decisive {
+		return 0
+	}
+	return 1
 }
 
 func (r *roster) count(f fate) int {

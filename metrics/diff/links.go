@@ -98,9 +98,11 @@ func (v *visit) explainLink(link graph.Link, replacements map[graph.Link]int) *e
 		return nil
 	}
 	// A page that spelt the target out has lost it for a reason of its own.
-	if change := v.ofEntity[target.IRI]; change != nil && (change.Kind == IDChanged ||
-		v.on(v.place, link.To) == graph.None && (change.places[v.place] || !v.old.describes(v.place, link.To))) {
-		return change
+	if change := v.ofEntity[target.IRI]; change != nil {
+		lostWithTarget := v.on(v.place, link.To) == graph.None && (change.places[v.place] || !v.old.describes(v.place, link.To))
+		if change.Kind == IDChanged || lostWithTarget {
+			return change
+		}
 	}
 	if v.old.hasPages() && (v.was == nil || v.hasMoved(target.IRI)) {
 		return nil

@@ -132,8 +132,10 @@ func (m *matching) bySubject(place int32, e graph.EntityID, held map[graph.Entit
 	there := m.places[place]
 	subject := m.new.Graph.Subjects[there]
 	wasPage := m.old.entity(e).IsA("WebPage")
-	if !m.new.describes(there, subject) || held[subject] && !wasPage ||
-		m.new.entity(subject).IsA("WebPage") && !wasPage && m.new.census(there).nodes < m.old.census(place).nodes {
+	if !m.new.describes(there, subject) || held[subject] && !wasPage {
+		return graph.None
+	}
+	if fellBack := !wasPage && m.new.entity(subject).IsA("WebPage"); fellBack && m.new.census(there).nodes < m.old.census(place).nodes {
 		return graph.None
 	}
 	return subject

@@ -52,8 +52,8 @@ func pairPages(beforeSite, afterSite *explore.Site) *pairing {
 	both(func() { p.before = newRoster(beforeSite) }, func() { p.after = newRoster(afterSite) })
 	before, after := p.before, p.after
 	join := func(i, j int32) {
-		if i != graph.NoPage && j != graph.NoPage && before.other[i] == graph.NoPage && after.other[j] == graph.NoPage &&
-			(!p.hasPages() || alike(&before.pages[i], &after.pages[j])) {
+		bothFree := i != graph.NoPage && j != graph.NoPage && before.other[i] == graph.NoPage && after.other[j] == graph.NoPage
+		if bothFree && (!p.hasPages() || alike(&before.pages[i], &after.pages[j])) {
 			before.other[i], after.other[j], before.fates[i], after.fates[j] = j, i, shared, shared
 		}
 	}

@@ -57,10 +57,14 @@ var correctTypes = &kind{
 	},
 }
 
+var recipeProperties = []string{
+	"recipeIngredient", "ingredients", "recipeInstructions", "recipeYield", "recipeCategory", "recipeCuisine", "nutrition", "cookTime", "prepTime", "totalTime",
+}
+
 // trueType undoes the habit of shop themes, which call every blog post a Recipe.
 func (s *sheet) trueType() string {
-	if s.typ == "Recipe" && s.id == "" && !s.isGuest() && s.IsContent && s.Meta.Get("og:type") == "article" && isEnglish(s.Language) && !s.MayHoldRecipe() &&
-		!s.has("recipeIngredient", "ingredients", "recipeInstructions", "recipeYield", "recipeCategory", "recipeCuisine", "nutrition", "cookTime", "prepTime", "totalTime") {
+	isPost := s.typ == "Recipe" && s.id == "" && !s.isGuest() && s.IsContent && s.Meta.Get("og:type") == "article"
+	if isPost && isEnglish(s.Language) && !s.MayHoldRecipe() && !s.has(recipeProperties...) {
 		return "Article"
 	}
 	return s.typ

@@ -224,7 +224,7 @@ func (p *Plan) assess(ctx context.Context, q Asked, a *answer.Answer) (Row, erro
 		return row, nil
 	}
 	row.Doubted = judge.Check(a.Question, judge.Texts(a.Evidence), a.Text).Unsupported()
-	if row.Overreach || len(row.Unsupported)+len(row.Doubted)+len(row.Dropped) > 0 {
+	if row.IsFaulted() {
 		row.Missing = p.gapBehind(q)
 	}
 	return row, nil

@@ -60,6 +60,11 @@ type Row struct {
 	Usage    llm.Usage `json:"usage"`
 }
 
+// IsFaulted reports whether the answer overreached, or had a claim that a judge or the walk found no support for.
+func (r *Row) IsFaulted() bool {
+	return r.Overreach || len(r.Unsupported)+len(r.Doubted)+len(r.Dropped) > 0
+}
+
 // EvidenceBytes is the size of what the model was given to read.
 func (r *Row) EvidenceBytes() (size int) {
 	for _, source := range r.Evidence {

@@ -39,8 +39,9 @@ func withScheme(text string) string {
 	if !folder.Exists(text) && regexp.MustCompile(`^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(/|$)`).MatchString(text) {
 		return "http://" + text
 	}
-	if !isURL(text) && !folder.Exists(text) && !jsonld.IsGraphFile(text) && !strings.HasSuffix(strings.SplitN(text, "/", 2)[0], ".html") &&
-		regexp.MustCompile(`^([\pL\d-]+\.)+\pL{2,}(:\d+)?(/|$)`).MatchString(text) {
+	start, _, _ := strings.Cut(text, "/")
+	isFile := folder.Exists(text) || jsonld.IsGraphFile(text) || strings.HasSuffix(start, ".html")
+	if !isURL(text) && !isFile && regexp.MustCompile(`^([\pL\d-]+\.)+\pL{2,}(:\d+)?(/|$)`).MatchString(text) {
 		return "https://" + text
 	}
 	return text

@@ -230,17 +230,19 @@ func (a *answerer) citeRows(rows []row) {
 }
 
 func (a *answerer) rank() {
-	f, order, extreme, degree := a.facet, "ASC", "MIN", "fewest"
+	f, order, extreme := a.facet, "ASC", "MIN"
+	degree, ofAmount, ofDate := "fewest", "lowest", "earliest"
 	if a.descending {
-		order, extreme, degree = "DESC", "MAX", "most"
+		order, extreme = "DESC", "MAX"
+		degree, ofAmount, ofDate = "most", "highest", "latest"
 	}
 	query, unit := "", a.class.describe(2, a.conditions)
 	if a.task == sorting {
 		triple, rest := a.facetLines("?thing", f)
 		query = block("SELECT ?thing ("+extreme+"(?value) AS ?amount)", append(a.pattern(a.class, a.conditions, triple), rest...), "GROUP BY ?thing ORDER BY "+order+"(?amount)")
-		degree, unit = map[bool]string{true: "highest", false: "lowest"}[a.descending], f.noun+" among "+unit
+		degree, unit = ofAmount, f.noun+" among "+unit
 		if f.column.kind == entities.Date {
-			degree = map[bool]string{true: "latest", false: "earliest"}[a.descending]
+			degree = ofDate
 		}
 	} else if query = a.groupQuery(f, !a.descending, order); f.flipped {
 		unit = plural(f.noun) + " among " + unit
@@ -324,7 +326,10 @@ func (a *answerer) compare() {
 	case lead == 0:
 		a.answer.Values, a.answer.Text = []string{one.label, other.label}, "They tie: "+a.answer.Text
 	default:
-		winner := map[bool]string{true: one.label, false: other.label}[lead > 0]
+		winner := other.label
+		if lead > 0 {
+			winner = one.label
+		}
 		a.answer.Values, a.answer.Text = []string{winner}, winner+": "+a.answer.Text
 	}
 	a.cite(one.class, one.conditions, maxExamples/2)

@@ -187,8 +187,9 @@ func (s *survey) follow(at *trail, predicate rdf.ID, across bool) *trail {
 	name := strings.Join(step.properties, ".")
 	name = cmp.Or(families[name], name)
 	// What a linked entity is called is the link's own value, and a list's items say nothing of its owner.
-	if across && (property == "name" || property == "description" || property == entities.Type || property == entities.OwnType ||
-		slices.Contains([]string{"itemListElement", "breadcrumb", "mainEntity", "mentions", "hasPart", "isPartOf"}, step.properties[0])) {
+	isLabel := property == "name" || property == "description" || property == entities.Type || property == entities.OwnType
+	inList := slices.Contains([]string{"itemListElement", "breadcrumb", "mainEntity", "mentions", "hasPart", "isPartOf"}, step.properties[0])
+	if across && (isLabel || inList) {
 		return step
 	}
 	if s.columns[name] == nil {

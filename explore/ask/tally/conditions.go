@@ -59,8 +59,9 @@ func (r *reading) readMarkup() {
 	for i := range r.chunks {
 		c := &r.chunks[i]
 		key, cue, after := r.keyOf(c.from, c.to), r.previous(i, filler), r.next(i, filler)
-		if c.role != filler || !slices.Contains(markupWords, key) || !r.is(cue, has, not, absent, be, subject, contains) || r.is(after, of, about, in, value, noun, otherType) && r.next(after, filler) < len(r.chunks) ||
-			r.is(after, value, noun, otherType) {
+		isMarkup := c.role == filler && slices.Contains(markupWords, key) && r.is(cue, has, not, absent, be, subject, contains)
+		isQualified := r.is(after, value, noun, otherType) || r.is(after, of, about, in) && r.next(after, filler) < len(r.chunks)
+		if !isMarkup || isQualified {
 			continue
 		}
 		cond := condition{column: emptyColumn(entities.Markup), first: i, last: i}
@@ -170,9 +171,12 @@ func (r *reading) columnFor(i int) (col *column, first int) {
 	}
 
 	// "brand is Acme", "Acme as their brand"
-	if at := r.previous(i, filler, be, not); r.free(at, noun) && at != r.head && !r.parted(at, at+1) &&
-		(holding(r.chunks[at].columns) != nil || !r.isState(r.chunks[i].held) && r.chunks[at].columns[0].kind == entities.Text && !r.is(r.previous(at, filler), not, absent, most, least, common)) {
-		return claim(at, orFirst(r.chunks[at].columns))
+	if at := r.previous(i, filler, be, not); r.free(at, noun) && at != r.head && !r.parted(at, at+1) {
+		takesText := !r.isState(r.chunks[i].held) && r.chunks[at].columns[0].kind == entities.Text
+		isQuantified := r.is(r.previous(at, filler), not, absent, most, least, common)
+		if holding(r.chunks[at].columns) != nil || takesText && !isQuantified {
+			return claim(at, orFirst(r.chunks[at].columns))
+		}
 	}
 	cue := r.previous(i, filler)
 	if at := r.next(i, filler, has); r.free(at, noun) && at != r.head && (!r.parted(i, at) && holding(r.chunks[at].columns) != nil || r.tokens[r.chunks[i].to].word == "as") {
@@ -346,15 +350,16 @@ func (r *reading) joinAlternatives() {
 		}
 		isOr, isAnd := r.free(link, or), r.is(link, and)
 		repeatsVerb := slices.ContainsFunc(r.chunks[min(link, b.last):b.last], func(c chunk) bool { return c.role == be || c.role == has })
+		continuesList := isAnd && !repeatsVerb && r.tokens[r.chunks[link].from].word == "and" && (a.column == b.column || b.label == "")
 		switch {
-		case isOr && a.negated && !b.negated || isAnd && a.negated && !b.negated && !repeatsVerb && r.tokens[r.chunks[link].from].word == "and" && (a.column == b.column || b.label == ""):
+		case a.negated && !b.negated && (isOr || continuesList):
 			b.negated, r.chunks[link].used = true, true
 		case a.column != b.column || a.negated || b.negated || a.label == "":
 		case a.terms != nil && b.terms != nil && (isOr || a.column == nil || !a.column.several || !isAnd):
 			a.terms, a.label = slices.Concat(a.terms, b.terms), a.label+" or "+b.label
 			r.merge(i, link, isAnd)
 			i--
-		case a.test != nil && b.test != nil && (isOr || a.span.from != "" && a.span.to != "" && b.span.from != "" && b.span.to != "" && (a.span.to <= b.span.from || b.span.to <= a.span.from)):
+		case a.test != nil && b.test != nil && (isOr || a.span.isApartFrom(b.span)):
 			left, right := a.test, b.test
 			a.test, a.label = func(v string) string { return "(" + left(v) + " || " + right(v) + ")" }, a.label+" or "+b.label
 			r.merge(i, link, isAnd)

@@ -100,9 +100,7 @@ func (r *reading) understand() (p plan) {
 	r.readPresence()
 	r.readNegations()
 	r.joinAlternatives()
-	// "When was the last post published?" asks for the date that was sorted by, unless a verb names another.
-	if p.task == sorting && p.facet.column != nil && p.facet.column.kind == entities.Date && p.top == 0 && r.tokens[0].word == "when" &&
-		!slices.ContainsFunc(r.chunks, func(c chunk) bool { return c.role == verb && !slices.Contains(c.columns, p.facet.column) }) {
+	if r.asksForDateSortedBy(&p) {
 		r.chunks[0].used, p.form = true, asNumber
 	}
 	if p.task == counting && r.limit == nil {
@@ -153,10 +151,18 @@ func (r *reading) findHead() {
 	}
 }
 
+// asksForDateSortedBy holds for "When was the last post published?", unless a verb names another date.
+func (r *reading) asksForDateSortedBy(p *plan) bool {
+	sortsByDate := p.task == sorting && p.facet.column != nil && p.facet.column.kind == entities.Date
+	namesAnother := func(c chunk) bool { return c.role == verb && !slices.Contains(c.columns, p.facet.column) }
+	return sortsByDate && p.top == 0 && r.tokens[0].word == "when" && !slices.ContainsFunc(r.chunks, namesAnother)
+}
+
 // readNone reads "authors with no articles" and "authors who did not write" as a limit of zero.
 func (r *reading) readNone() {
 	at := r.find(not)
-	if !r.is(r.head, noun, otherType, who) || at < r.head || r.find(most, least, ordinal) >= 0 || r.find(subject) >= 0 && r.find(subject) < at && r.find(subject) > r.head {
+	subjectBetween := r.find(subject) >= 0 && r.head < r.find(subject) && r.find(subject) < at
+	if !r.is(r.head, noun, otherType, who) || at < r.head || r.find(most, least, ordinal) >= 0 || subjectBetween {
 		return
 	}
 	if r.limit == nil && r.is(r.next(at, filler, has), subject, verb) {
@@ -276,8 +282,8 @@ func (r *reading) planRanking(p *plan) {
 // amountNear returns the noun or verb for a number or date that a superlative applies to, or -1.
 func (r *reading) amountNear(degree int) int {
 	for _, at := range []int{degree - 1, r.next(degree, filler, count, of), r.previous(degree, filler, be)} {
-		if r.free(at, noun, verb) && !r.chunks[at].sense.plain && r.chunks[at].columns[0].kind != entities.Text &&
-			(at != r.head || r.chunks[at].columns[0].isNumber() || r.chunks[at].from == r.chunks[degree].from) {
+		isAmount := r.free(at, noun, verb) && !r.chunks[at].sense.plain && r.chunks[at].columns[0].kind != entities.Text
+		if isAmount && (at != r.head || r.chunks[at].columns[0].isNumber() || r.chunks[at].from == r.chunks[degree].from) {
 			return at
 		}
 	}

@@ -22,6 +22,12 @@ const (
 // A span is the days from one date up to another. Either end may be open.
 type span struct{ from, to string }
 
+// isApartFrom reports whether two spans both have ends, and no time in common.
+func (s span) isApartFrom(other span) bool {
+	bounded := s.from != "" && s.to != "" && other.from != "" && other.to != ""
+	return bounded && (s.to <= other.from || other.to <= s.from)
+}
+
 // A bound is one or two comparisons with a number.
 type bound struct {
 	operator  string
@@ -64,8 +70,9 @@ func (r *reading) markYears() {
 		isAmount := func(at int) bool {
 			return r.is(at, currency, times, minutes) || r.is(at, noun, verb) && !r.chunks[at].sense.plain && r.chunks[at].columns[0].isNumber()
 		}
-		if !isAmount(r.next(i, and, to, number)) && !isAmount(r.previous(i, filler, be, of, between, and, number)) && !r.is(i-1, over, under, atLeast) &&
-			(!r.is(i-1, than) || !r.is(i-2, more, less)) && (i == 0 || r.tokens[c.from-1].word != "exactly") {
+		besideAmount := isAmount(r.next(i, and, to, number)) || isAmount(r.previous(i, filler, be, of, between, and, number))
+		isBound := r.is(i-1, over, under, atLeast) || r.is(i-1, than) && r.is(i-2, more, less) || i > 0 && r.tokens[c.from-1].word == "exactly"
+		if !besideAmount && !isBound {
 			c.role, c.text = date, r.tokens[c.from].word
 		}
 	}

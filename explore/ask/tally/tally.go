@@ -136,7 +136,9 @@ func (c *Counter) Answer(ctx context.Context, question string) (Answer, error) {
 			unclear.Obstacle = r.obstacle
 		}
 		if len(unclear.Missed) == 0 && unclear.Obstacle == "" {
-			if g.demand == perhaps && (p.form == asList && p.task == grouping && r.limit == nil && name == "Thing" && len(r.conditions) > 0 || p.task == counting && r.head < 0) {
+			listsAnything := p.form == asList && p.task == grouping && r.limit == nil && name == "Thing" && len(r.conditions) > 0
+			countsNothing := p.task == counting && r.head < 0
+			if g.demand == perhaps && (listsAnything || countsNothing) {
 				break
 			}
 			return r.carryOut(ctx, p)
@@ -224,7 +226,9 @@ func (c *Counter) nameEnd(s *sentence, i int) int {
 		}
 		for j := i; j < end; j++ {
 			key := s.keyOf(j, j+1)
-			if c.english.meanings[key].role == unknown && c.typeNamed(key) == "" && c.english.senses[key].paths == nil && key != "how" && key != "many" || s.tokens[j].quoted || j > 0 && s.tokens[j].capital {
+			isKnown := c.english.meanings[key].role != unknown || c.typeNamed(key) != "" || c.english.senses[key].paths != nil || key == "how" || key == "many"
+			writtenAsName := s.tokens[j].quoted || j > 0 && s.tokens[j].capital
+			if !isKnown || writtenAsName {
 				return end
 			}
 		}
