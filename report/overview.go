@@ -151,18 +151,6 @@ func caveats(r *metrics.Result) []caveat {
 	return all
 }
 
-// blockedReaders names the crawlers that are shut out although they fetch pages to answer people.
-func blockedReaders(r *metrics.Result) (tokens []string) {
-	for _, group := range groupCrawlers(r) {
-		for _, crawler := range group.Crawlers {
-			if group.BlockedTone == poor && crawler.Blocked > 0 {
-				tokens = append(tokens, crawler.Token)
-			}
-		}
-	}
-	return tokens
-}
-
 func scoreText(score *int) string {
 	if score == nil {
 		return notApplicable

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"kgaudit/jsonld/inert"
 	"kgaudit/metrics"
 	"kgaudit/metrics/fix"
 )
@@ -79,37 +78,4 @@ func ticketsMarkdown(w io.Writer, r *metrics.Result) error {
 	}
 	_, err := io.WriteString(w, doc.String())
 	return err
-}
-
-// markdownText keeps text on one line, and from being read as Markdown or HTML.
-func markdownText(text string) string {
-	var escaped strings.Builder
-	for _, char := range inert.Line(strings.Join(strings.Fields(text), " ")) {
-		if strings.ContainsRune("\\`*_[]<>&#|~$", char) {
-			escaped.WriteByte('\\')
-		}
-		escaped.WriteRune(char)
-	}
-	return escaped.String()
-}
-
-// markdownCode makes a code span of any text.
-func markdownCode(text string) string {
-	text = inert.Line(text)
-	if fence := backticks(text, 1); len(fence) > 1 {
-		return fence + " " + text + " " + fence
-	}
-	return "`" + text + "`"
-}
-
-// backticks returns a run of at least so many, longer than any in the text.
-func backticks(text string, least int) string {
-	run := 0
-	for _, char := range text {
-		if run++; char != '`' {
-			run = 0
-		}
-		least = max(least, run+1)
-	}
-	return strings.Repeat("`", least)
 }

@@ -151,10 +151,6 @@ func (g *generator) hasFacts(page int32) bool {
 	return g.isA(e, "CreativeWork") && !g.isA(e, "Question") && !g.isA(e, "FAQPage") && !g.isA(e, "DefinedTermSet")
 }
 
-func (v *View) isA(e graph.EntityID, ancestor string) bool {
-	return e != graph.None && v.Graph.Entities[e].IsA(ancestor)
-}
-
 func (g *generator) factQuestion(kind Kind, page int32, property string) Question {
 	p := &g.Site.Pages[page]
 	subject := quoted(p.Subject)

@@ -97,31 +97,3 @@ const (
 	Failed        = "failed"
 	NotApplicable = "not_applicable"
 )
-
-// Crawler is what robots.txt tells one AI crawler.
-type Crawler struct {
-	Token    string `json:"token"`
-	Operator string `json:"operator"`
-	// Purpose is search, user fetch, training or other.
-	Purpose string `json:"purpose"`
-	// Blocked is the number of the audited pages that it may not fetch.
-	Blocked int `json:"blocked"`
-	// BlockedUnread counts the other known URLs that it may not fetch: those
-	// that robots.txt closed to the audit too, such as a cart.
-	BlockedUnread int `json:"blocked_unread,omitempty"`
-	// Named is set when robots.txt has a group for it, which replaces that for *.
-	Named bool `json:"named,omitempty"`
-	// Line and Rule give the deciding line, where one decides: the one that
-	// blocks the most audited pages, else the one for the home page.
-	Line int    `json:"line,omitempty"`
-	Rule string `json:"rule,omitempty"`
-}
-
-// Access is who may read the site.
-type Access struct {
-	// Listed is the date of the list of crawlers.
-	Listed   string    `json:"listed"`
-	Crawlers []Crawler `json:"crawlers"`
-	// Signals are lines that state a preference, shown without judging them.
-	Signals []string `json:"signals,omitempty"`
-}

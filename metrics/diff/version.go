@@ -125,3 +125,18 @@ func (p *pair) withScripts() *pair {
 	}
 	return newPair(p.pages, before, after)
 }
+
+// documentsOf yields the documents of a place.
+func (v *version) documentsOf(place int32) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		if v.hasPages() {
+			yield(place)
+			return
+		}
+		for document := range v.Dataset.Documents {
+			if !yield(int32(document)) {
+				return
+			}
+		}
+	}
+}

@@ -218,3 +218,35 @@ func replaced(patch jsonld.Patch) *int {
 	}
 	return new(patch.Replaces)
 }
+
+func (k *kind) bit() selection { return 1 << slices.Index(kinds, k) }
+
+// gather joins the pages' edits into one candidate for each kind that has any.
+func (b *bench) gather(d *drafter) {
+	for _, k := range kinds {
+		c := &candidate{ID: k.id, Title: k.title, Why: k.why, How: k.how, kind: k, bit: k.bit()}
+		work, start := tickets{}, len(b.patches)
+		for i := range d.sheets {
+			s, first := &d.sheets[i], len(b.patches)
+			for _, e := range s.edits {
+				if e.kind != k {
+					continue
+				}
+				b.patches, b.kinds = append(b.patches, e.Patch), append(b.kinds, k)
+				if e.needs != nil && c.needs&e.needs.bit() == 0 {
+					c.needs, c.Needs = c.needs|e.needs.bit(), append(c.Needs, e.needs.id)
+					c.How += fmt.Sprintf(" Do “%s” first: some of these blocks extend nodes that it writes.", e.needs.title)
+				}
+			}
+			if len(b.patches) > first {
+				work.add(s, b.patches[first])
+			}
+		}
+		if slices.ContainsFunc(b.patches[start:], func(p jsonld.Patch) bool { return p.Replaces != added }) {
+			c.How += " A block that replaces a script also gives its subject and your organisation an @id, drops empty values and corrects a type that was wrong."
+		}
+		if c.Tickets, c.Pages = work.sorted(); c.Pages > 0 {
+			b.candidates = append(b.candidates, c)
+		}
+	}
+}
