@@ -59,3 +59,28 @@ func TestPatterns(t *testing.T) {
 		}
 	}
 }
+
+func FuzzValueKeepsItsKindAsATerm(f *testing.F) {
+	for text, datatype := range map[string]string{
+		"+007": "integer", "-.5": "decimal", "1e-3": "double", "INF": "float", "1": "boolean", "2024-02-29Z": "date", "2024-12-31T24:00:00+14:00": "dateTime",
+	} {
+		f.Add(text, datatype)
+	}
+	f.Fuzz(func(t *testing.T, text, datatype string) {
+		value := Typed(text, rdf.XSD+datatype)
+		if again := Of(value.Term()); again.Kind != value.Kind {
+			t.Errorf("%+v came back as %+v", value, again)
+		}
+	})
+}
+
+func FuzzPattern(f *testing.F) {
+	f.Add(`^[\w-]+\d{2} \W$`, "ix")
+	f.Add(`[a-z-[aeiou]]\`, "q")
+	f.Fuzz(func(t *testing.T, text, flags string) {
+		pattern, err := NewPattern(text, flags)
+		if err == nil && (pattern.Size > maxPatternSize || flags == "q" && !pattern.MatchString(text)) {
+			t.Errorf("got %v, of %d steps", pattern, pattern.Size)
+		}
+	})
+}

@@ -34,3 +34,21 @@ func TestReadBlocks(t *testing.T) {
 		}
 	}
 }
+
+func FuzzReadBlocks(f *testing.F) {
+	f.Add(`{"fix":"f","page":"https://example.com/","jsonld":{"name":"</script>"},"replaces":0}` + "\n[]")
+	f.Add(`<script type="application/ld+json">[{"name": "Café"}] 1</script>`)
+	f.Fuzz(func(t *testing.T, text string) {
+		blocks, err := ReadBlocks([]byte(text))
+		if err != nil {
+			return
+		}
+		var written bytes.Buffer
+		if err := WriteBlocks(&written, blocks); err != nil || strings.Contains(written.String(), "<") {
+			t.Fatalf("wrote %s: %v", &written, err)
+		}
+		if again, err := ReadBlocks(written.Bytes()); err != nil || len(again) != len(blocks) {
+			t.Errorf("%d blocks came back as %d: %v", len(blocks), len(again), err)
+		}
+	})
+}
