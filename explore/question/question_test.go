@@ -99,3 +99,16 @@ func TestAnotherProductsPriceIsOverreach(t *testing.T) {
 		t.Errorf("for its own question %+v, for another's %+v", right, wrong)
 	}
 }
+
+func TestAWrittenAnswerMayGiveTheFactOfWhatThePageIsAbout(t *testing.T) {
+	view := forge(func(string) string {
+		return `"about":{"@type":"Product","@id":"#reviewed","name":"Smithy Kit","offers":{"@type":"Offer","price":90}}`
+	}).View()
+	q := question.Question{Kind: question.Fact, Text: "How much does “Anvil” cost?", Gold: question.Gold{Page: origin + "/Anvil", Property: "offers.price"}}
+	if grade := view.Grade(q, &walk.Probe{}); grade.Cause != question.NotFound {
+		t.Fatalf("the markup should hold the price: %+v", grade)
+	}
+	if right, wrong := view.Mark(q, "It costs 90."), view.Mark(q, "It costs 15."); right != question.Correct || wrong != question.Wrong {
+		t.Errorf("the price is marked %s, and another %s", right, wrong)
+	}
+}

@@ -70,7 +70,7 @@ func (v *View) accepted(q Question) []string {
 		}
 	case subject == graph.None:
 	case q.Kind == Fact || q.Kind == Trap:
-		for _, r := range routesTo(v.Graph, subject, q.Gold.Property) {
+		for _, r := range v.routesOn(page, q.Gold.Property) {
 			texts = append(texts, r.text)
 		}
 	case q.Kind == Page && q.Gold.Property == AboutSubject && v.describes(page, subject):
