@@ -61,6 +61,10 @@ func (r *reading) readMarkup() {
 		key, cue, after := r.keyOf(c.from, c.to), r.previous(i, filler), r.next(i, filler)
 		isMarkup := c.role == filler && slices.Contains(markupWords, key) && r.is(cue, has, not, absent, be, subject, contains)
 		isQualified := r.is(after, value, noun, otherType) || r.is(after, of, about, in) && r.next(after, filler) < len(r.chunks)
+		if isMarkup && r.is(after, of) && r.is(r.next(after, filler), noun) {
+			// "No markup for an author" is "no author".
+			r.chunks[after].role = filler
+		}
 		if !isMarkup || isQualified {
 			continue
 		}
