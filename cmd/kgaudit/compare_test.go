@@ -78,15 +78,12 @@ func replacing(files map[string]string, prefix, pattern, with string) map[string
 func TestEditingAndRegressionsAreToldApart(t *testing.T) {
 	files := blog{}.files()
 	before := auditFiles(t, files)
-	brokenPost := blog{posts: 11}.files()
-	brokenPost["/posts/10.html"] = withBrokenScripts(brokenPost["/posts/10.html"])
 	for name, c := range map[string]struct {
 		files map[string]string
 		want  diff.ChangeKind
 	}{
 		"the latest posts move on":         {files: blog{posts: 12}.files()},
 		"posts are withdrawn":              {files: blog{posts: 8}.files()},
-		"a new post has an error":          {files: brokenPost},
 		"the price changes":                {files: blog{price: "45"}.files()},
 		"the publisher becomes a pointer":  {files: blog{publisher: `{"@id":"https://kilnnotes.example/#org"}`}.files()},
 		"authors gain ids":                 {files: blog{author: `{"@type":"Person","@id":"https://kilnnotes.example/#FIRST","name":"NAME"}`}.files()},
@@ -108,11 +105,28 @@ func TestEditingAndRegressionsAreToldApart(t *testing.T) {
 			result := compare(t, before.dir, auditFiles(t, c.files).dir)
 			if c.want != "" {
 				result.blames(t, c.want, "")
-			} else if result.is(t, diff.Same); name == "a new post has an error" && !slices.ContainsFunc(result.Findings.Unpaired, func(f diff.Finding) bool { return f.Check == "invalid-json" }) {
-				t.Error("the new page's error is not listed")
+			} else {
+				result.is(t, diff.Same)
 			}
 		})
 	}
+}
+
+func TestAnErrorOnAnAddedPageIsNewOnlyOnce(t *testing.T) {
+	withBrokenPosts := func(posts int) string {
+		files := blog{posts: posts}.files()
+		for i := 10; i < posts; i++ {
+			name := fmt.Sprintf("/posts/%d.html", i)
+			files[name] = withBrokenScripts(files[name])
+		}
+		return auditFiles(t, files).dir
+	}
+	none, one, two := withBrokenPosts(10), withBrokenPosts(11), withBrokenPosts(12)
+	first := compare(t, none, one)
+	if first.is(t, diff.Worse); !slices.ContainsFunc(first.Findings.New, func(f diff.Finding) bool { return f.Check == "invalid-json" }) {
+		t.Errorf("the new page's error is not among %+v", first.Findings.New)
+	}
+	compare(t, one, two).is(t, diff.Same)
 }
 
 func TestALossIsCountedOnEveryPage(t *testing.T) {

@@ -33,7 +33,7 @@ func both(first, second func()) {
 //
 // It looks at three extents. Pages are paired on the whole sites. Questions and
 // measures leave out the pages that one crawl knows nothing of. Markup and
-// findings also leave out the pages that were added or removed.
+// findings also leave out the pages that were added or removed, but for a new error.
 func Compare(before, after Side, rules check.Options) *Comparison {
 	c := &Comparison{Format: Format, Before: before.audit(), After: after.audit()}
 	pages := pairPages(onOneOrigin(before, after))
@@ -53,7 +53,8 @@ func (c *Comparison) compare(before, after *metrics.Result, pages *pairing, rule
 	}
 	var structure []Measure
 	both(func() {
-		c.Findings = compareFindings(common, after, rules, before.Source.Origin != after.Source.Origin, c.Pages.Moved.Count > 0)
+		c.Findings = compareFindings(common, rules, before.Source.Origin != after.Source.Origin, c.Pages.Moved.Count > 0)
+		c.Findings.addUnpaired(before, after, pages.after)
 		structure = compareStructure(known, before.Settings.Seed)
 		c.Entities.Removed, c.Links.Removed = known.forward().unmatched()
 		c.Entities.Added, c.Links.Added = known.backward().unmatched()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"kgaudit/jsonld/graph"
 	"kgaudit/metrics"
 	"kgaudit/metrics/check"
 	"kgaudit/metrics/shape"
@@ -22,7 +23,7 @@ func (f Finding) Describe() string {
 
 // compareFindings checks the pages that both audits read. Between origins it
 // leaves access alone, as staging is closed to crawlers on purpose.
-func compareFindings(common *pair, later *metrics.Result, rules check.Options, acrossOrigins, pagesMoved bool) Findings {
+func compareFindings(common *pair, rules check.Options, acrossOrigins, pagesMoved bool) Findings {
 	run := func(v *version) ([]check.Finding, map[string]check.Finding) {
 		findings, _, _ := check.Run(v.Site, shape.Of(v.Graph), rules)
 		findings = slices.DeleteFunc(findings, func(f check.Finding) bool { return acrossOrigins && f.Category == "access" })
@@ -51,12 +52,32 @@ func compareFindings(common *pair, later *metrics.Result, rules check.Options, a
 			sorted.Fixed = append(sorted.Fixed, Finding{f, f.Pages})
 		}
 	}
+	return sorted
+}
+
+// addUnpaired sorts the later audit's findings that no common page has. An error
+// that came with an added page is new, unless the site had it already.
+func (sorted *Findings) addUnpaired(earlier, later *metrics.Result, pages *roster) {
+	paired, stood := map[string]bool{}, map[string]bool{}
+	for _, f := range slices.Concat(sorted.New, sorted.Remaining) {
+		paired[f.ID] = true
+	}
+	for _, f := range earlier.Findings {
+		stood[f.ID] = true
+	}
+	isOnAddedPage := func(o check.Occurrence) bool {
+		page := pages.find(o.Page)
+		return page != graph.NoPage && pages.fates[page] == absent
+	}
 	for _, f := range later.Findings {
-		if _, found := stands[f.ID]; !found {
+		switch {
+		case paired[f.ID]:
+		case f.Severity == check.Error && !stood[f.ID] && slices.ContainsFunc(f.Examples, isOnAddedPage):
+			sorted.New = append(sorted.New, Finding{Finding: f})
+		default:
 			sorted.Unpaired = append(sorted.Unpaired, Finding{Finding: f})
 		}
 	}
-	return sorted
 }
 
 func hasTemplate(f check.Finding, template string) bool {
