@@ -93,7 +93,7 @@ func asArray(value any) []any {
 // explain words an error of expansion without Go's spelling of values.
 func explain(err error) string {
 	reason := err.Error()
-	if cause := new(ld.JsonLdError); errors.As(err, &cause) {
+	if cause, found := errors.AsType[*ld.JsonLdError](err); found {
 		reason = string(cause.Code)
 		if details, isText := cause.Details.(string); isText {
 			reason += ": " + shorten(Display(details), 160)

@@ -10,8 +10,8 @@ import (
 	"kgaudit/jsonld/rdf"
 )
 
-// Formats lists the formats that Export writes.
-var Formats = []string{"nquads", "ntriples", "turtle", "jsonld"}
+// formats lists the formats that Export writes.
+var formats = []string{"nquads", "ntriples", "turtle", "jsonld"}
 
 // The fragments that mark a page's graphs of statements that a strict consumer
 // of its HTML does not get.
@@ -41,7 +41,7 @@ func Export(w io.Writer, d *Dataset, format string) error {
 	case "jsonld":
 		out.jsonld()
 	default:
-		return fmt.Errorf("%q is not a format of statements: use one of %s", format, strings.Join(Formats, ", "))
+		return fmt.Errorf("%q is not a format of statements: use one of %s", format, strings.Join(formats, ", "))
 	}
 	return out.Flush()
 }

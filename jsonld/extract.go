@@ -104,10 +104,10 @@ func (e *expander) readAll(batch []job) []*reading {
 }
 
 func (j job) withinLimit(read *reading) *reading {
-	limit := MaxStatements
+	limit := maxStatements
 	// Only a graph's text starts where its document does.
 	if j.source.Line <= 1 && j.source.Column <= 1 {
-		limit = MaxFileStatements
+		limit = maxFileStatements
 	}
 	if count := read.count(); count > limit {
 		return invalid(nil, OverLimit, contentStart(j.source.Text), fmt.Sprintf("The block makes %d statements, over the limit of %d.", count, limit))

@@ -94,7 +94,7 @@ func TestBlocks(t *testing.T) {
 }
 
 func TestStatementLimitIsHigherForFiles(t *testing.T) {
-	text := thing(`"name": [` + strings.Repeat(`1,`, MaxStatements) + `1]`)
+	text := thing(`"name": [` + strings.Repeat(`1,`, maxStatements) + `1]`)
 	d := Extract([]*page.Page{pageOf(home, text), filePage("a.jsonld", page.JSONLD, text)})
 	if inPage, inFile := verdict(d.Documents[0].Blocks[0]), verdict(d.Documents[1].Blocks[0]); inPage != "invalid over-limit" || inFile != "valid" {
 		t.Errorf("in a page it is %s, in a file %s", inPage, inFile)
@@ -273,7 +273,7 @@ func BenchmarkExtract(b *testing.B) {
 
 func TestABlockFarOverTheLimitIsNotExpanded(t *testing.T) {
 	// Expansion would fail on the id, and report that instead.
-	text := thing(`"@id": false, "name": [` + strings.Repeat(`1,`, 3*MaxStatements) + `1]`)
+	text := thing(`"@id": false, "name": [` + strings.Repeat(`1,`, 3*maxStatements) + `1]`)
 	if got := verdict(Extract([]*page.Page{pageOf(home, text)}).Documents[0].Blocks[0]); got != "invalid over-limit" {
 		t.Errorf("it is %s", got)
 	}

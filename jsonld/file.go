@@ -18,8 +18,8 @@ import (
 	"kgaudit/crawl/page"
 )
 
-// MaxFileSize is the most bytes that a graph file may hold once unpacked.
-const MaxFileSize = 1 << 30
+// maxFileSize is the most bytes that a graph file may hold once unpacked.
+const maxFileSize = 1 << 30
 
 const fileScheme = "file:///"
 
@@ -69,16 +69,16 @@ func ReadFile(path string) (*page.Page, error) {
 	} else if info, err := file.Stat(); err == nil {
 		size = info.Size()
 	}
-	if size > MaxFileSize {
+	if size > maxFileSize {
 		return nil, tooLarge(path)
 	}
 	var text strings.Builder
 	text.Grow(int(size))
 	content = transform.NewReader(content, unicode.BOMOverride(transform.Nop))
-	if _, err := io.Copy(&text, io.LimitReader(content, MaxFileSize+1)); err != nil {
+	if _, err := io.Copy(&text, io.LimitReader(content, maxFileSize+1)); err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", path, err)
 	}
-	if text.Len() > MaxFileSize {
+	if text.Len() > maxFileSize {
 		return nil, tooLarge(path)
 	}
 	if strings.TrimSpace(text.String()) == "" {
@@ -104,7 +104,7 @@ func unpack(file *os.File) (content io.Reader, size int64, err error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	if size, err = io.Copy(io.Discard, io.LimitReader(unpacked, MaxFileSize+1)); err != nil {
+	if size, err = io.Copy(io.Discard, io.LimitReader(unpacked, maxFileSize+1)); err != nil {
 		return nil, 0, err
 	}
 	if _, err := file.Seek(0, io.SeekStart); err != nil {
@@ -149,7 +149,7 @@ func saysNothing(p *page.Page) bool {
 }
 
 func tooLarge(path string) error {
-	return fmt.Errorf("%s is over the limit of %d GiB for a graph file: audit a part of it", path, MaxFileSize>>30)
+	return fmt.Errorf("%s is over the limit of %d GiB for a graph file: audit a part of it", path, maxFileSize>>30)
 }
 
 func filePage(name string, syntax page.Syntax, text string) *page.Page {

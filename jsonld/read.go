@@ -18,10 +18,10 @@ import (
 const (
 	// MaxDepth is how deep JSON objects and arrays may nest.
 	MaxDepth = 200
-	// MaxStatements is the most that a block in a page may make.
-	MaxStatements = 200_000
-	// MaxFileStatements is the most that a graph file may make.
-	MaxFileStatements = 20_000_000
+	// maxStatements is the most that a block in a page may make.
+	maxStatements = 200_000
+	// maxFileStatements is the most that a graph file may make.
+	maxFileStatements = 20_000_000
 )
 
 var tooDeep = fmt.Sprintf("The block nests deeper than the limit of %d levels.", MaxDepth)
@@ -156,8 +156,8 @@ func (e *expander) readTree(block *decoded, text, base, anonymous string) *readi
 	}
 	// Expansion takes many times a block's size, so one in a web page that is
 	// far over the limit is refused before it. No statement takes more than three values.
-	if block.values > 3*MaxStatements && strings.HasPrefix(base, "http") {
-		return invalid(nil, OverLimit, start, fmt.Sprintf("The block is over the limit of %d statements.", MaxStatements))
+	if block.values > 3*maxStatements && strings.HasPrefix(base, "http") {
+		return invalid(nil, OverLimit, start, fmt.Sprintf("The block is over the limit of %d statements.", maxStatements))
 	}
 	var bareType string
 	if block.tree, bareType = dropWithoutContext(block.tree); bareType != "" {
@@ -180,7 +180,7 @@ func (e *expander) readTree(block *decoded, text, base, anonymous string) *readi
 		result.base = base
 	}
 	nodes, err := e.expand(block, result.base)
-	if cause := new(ld.JsonLdError); !w.resolved && errors.As(err, &cause) && cause.Code == ld.InvalidTypedValue {
+	if cause, found := errors.AsType[*ld.JsonLdError](err); found && !w.resolved && cause.Code == ld.InvalidTypedValue {
 		// A datatype may be relative too, but expansion does not leave one so.
 		block, _ = decode(text)
 		block.needsBase = true

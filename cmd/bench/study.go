@@ -190,7 +190,7 @@ func (r *studyRun) printOverreach(rows []study.Row) error {
 		return slices.ContainsFunc(pairsOf(row), func(pair nliPair) bool { return !entailed[pair] })
 	}
 	fmt.Println("\n| Mode | Correct | Wrong | Declined | Not entailed |\n|---|--:|--:|--:|--:|")
-	for _, mode := range []walk.Mode{walk.Vanilla, walk.RAG, walk.GraphRAG, walk.RLM, walk.Guided} {
+	for _, mode := range walk.Modes {
 		fmt.Printf("| `%s` |", mode)
 		for _, mark := range []question.Mark{question.Correct, question.Wrong, question.Declined} {
 			fmt.Printf(" %s |", outOf(rateOf(rows, mode, marked(mark))))

@@ -48,16 +48,7 @@ type Answer struct {
 	Usage    llm.Usage
 }
 
-// Ask walks a question and answers it.
-func (a *Agent) Ask(ctx context.Context, question string, mode walk.Mode) (*Answer, error) {
-	answer, err := a.Gather(ctx, question, mode)
-	if err != nil {
-		return nil, err
-	}
-	return answer, a.Write(ctx, answer)
-}
-
-// Write is the second half of Ask.
+// Write has the model answer from what Gather found.
 func (a *Agent) Write(ctx context.Context, answer *Answer) error {
 	if answer.Outcome != llm.OK {
 		return nil

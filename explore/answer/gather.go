@@ -20,7 +20,7 @@ const (
 	Always     HopChoice = "always"
 )
 
-// Gather is the first half of Ask: the walk.
+// Gather walks a question.
 func (a *Agent) Gather(ctx context.Context, question string, mode walk.Mode) (*Answer, error) {
 	answer := &Answer{Question: question, Mode: mode}
 	var aids walk.Aids

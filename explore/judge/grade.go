@@ -140,7 +140,7 @@ func AskModel(ctx context.Context, client *llm.Client, question string, evidence
 	}
 	texts := sentences(answer)
 	g.Faithfulness, g.OnIntent, g.CitationCoverage = said.Faithfulness, said.OnIntent, said.CitationCoverage
-	g.CitationPrecision = CitationPrecision(evidence, answer)
+	g.CitationPrecision = citationPrecision(evidence, answer)
 	g.weigh()
 	g.Verdict = Verdict{Supported: len(said.Unsupported) == 0, Claims: make([]Claim, len(texts))}
 	for i, text := range texts {
@@ -156,9 +156,9 @@ var referencePattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`https?://(?:[^\s<>"()\[\]。、）]|\([^\s()]*\))+|\[\d+(?:\s*,\s*\d+)*\]`)
 })
 
-// CitationPrecision is the share of an answer's distinct citations that point at its evidence, from 0 to 10.
+// citationPrecision is the share of an answer's distinct citations that point at its evidence, from 0 to 10.
 // As in the published study, an answer that cites nothing scores 0.
-func CitationPrecision(evidence []Source, answer string) float64 {
+func citationPrecision(evidence []Source, answer string) float64 {
 	valid := map[string]bool{} // by citation
 	for _, reference := range referencePattern().FindAllString(answer, -1) {
 		if list, ok := strings.CutPrefix(reference, "["); ok {

@@ -60,7 +60,7 @@ func TestCitationPrecision(t *testing.T) {
 		"(https://shop.test/oak/#offer) https://shop.test/oaken": 5,
 		"[1][1][1] [0] [3] https://other.test/oak/":              2.5,
 	} {
-		if got := CitationPrecision(sources, answer); got != want {
+		if got := citationPrecision(sources, answer); got != want {
 			t.Errorf("%q: got %v, want %v", answer, got, want)
 		}
 	}

@@ -107,14 +107,8 @@ func (w *Walker) edgesToward(e graph.EntityID, hits []search.Hit) []graph.Edge {
 
 // linksBetween returns the links that join two entities, in either direction.
 func (w *Walker) linksBetween(a, b graph.EntityID) []int32 {
-	if len(w.graph.Edges(a)) > len(w.graph.Edges(b)) {
-		a, b = b, a
+	if a == b {
+		return nil
 	}
-	var links []int32
-	for _, edge := range w.graph.Edges(a) {
-		if edge.To == b && a != b {
-			links = append(links, edge.Link)
-		}
-	}
-	return links
+	return slices.Collect(w.graph.Joining(a, b))
 }

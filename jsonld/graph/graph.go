@@ -180,15 +180,24 @@ func (g *Graph) Find(iri string) EntityID {
 	return None
 }
 
-// Between returns the index of a link that joins two entities, or -1.
-func (g *Graph) Between(a, b EntityID) int32 {
+// Joining yields the index of each link between two entities.
+func (g *Graph) Joining(a, b EntityID) iter.Seq[int32] {
 	if len(g.Edges(a)) > len(g.Edges(b)) {
 		a, b = b, a
 	}
-	for _, edge := range g.Edges(a) {
-		if edge.To == b {
-			return edge.Link
+	return func(yield func(int32) bool) {
+		for _, edge := range g.Edges(a) {
+			if edge.To == b && !yield(edge.Link) {
+				return
+			}
 		}
+	}
+}
+
+// Between returns the index of a link that joins two entities, or -1.
+func (g *Graph) Between(a, b EntityID) int32 {
+	for link := range g.Joining(a, b) {
+		return link
 	}
 	return -1
 }

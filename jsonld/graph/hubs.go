@@ -11,8 +11,10 @@ func (b *builder) markHubs() {
 	for _, thing := range b.things {
 		id := thing.identity
 		id.hub = b.pages.Exist() && repeated(len(id.sources), len(b.documents)) && !isCollection(id.types)
-		if isA(id.types, "Organization", "Person") && b.pages.Exist() && (id.url == b.pages.home ||
-			id.url == "" && b.pages.IsHome(withoutFragment(id.iri)) && !isA(id.types, "Person")) {
+		if !b.pages.Exist() || !isA(id.types, "Organization", "Person") {
+			continue
+		}
+		if id.url == b.pages.home || id.url == "" && b.pages.IsHome(withoutFragment(id.iri)) && !isA(id.types, "Person") {
 			atHome = append(atHome, id)
 		}
 	}

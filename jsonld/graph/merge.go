@@ -169,7 +169,7 @@ func findMatch(n *node, keys []key, known map[key][]*node) *node {
 
 func compatible(thing, n *node, shared keyKind) bool {
 	a, b := thing.identity, n.identity
-	if !related(a.types, b.types) {
+	if !vocab.Related(a.types, b.types) {
 		return false
 	}
 	for _, m := range b.marks {
@@ -196,16 +196,6 @@ func compatible(thing, n *node, shared keyKind) bool {
 	}
 	// Templates reuse placeholder identifiers, so one alone is not enough.
 	return sameName
-}
-
-// related reports whether one thing could have both lists of types.
-func related(a, b []string) bool {
-	if len(a) == 0 || len(b) == 0 {
-		return true
-	}
-	return slices.ContainsFunc(a, func(x string) bool {
-		return slices.ContainsFunc(b, func(y string) bool { return x == y || vocab.IsA(x, y) || vocab.IsA(y, x) })
-	})
 }
 
 func join(thing, n *node) {

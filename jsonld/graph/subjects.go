@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"kgaudit/crawl/page"
+	"kgaudit/jsonld/vocab"
 )
 
 // A place is a page and the nodes that could be its subject. In a source
@@ -115,16 +116,20 @@ func (b *builder) settle(p *place) {
 	// Another page's stub, such as a Thing with this page's url, means its subject.
 	for _, other := range p.claimants {
 		stub := other.identity
-		if other != p.subject && !stub.root && stub.iri == "" && stub.page == NoPage && other.shows == nil &&
-			(isVague(stub.types) || stub.name == id.name && !isA(stub.types, "Person", "Organization")) {
+		isStub := !stub.root && stub.iri == "" && stub.page == NoPage
+		fits := isVague(stub.types) || stub.name == id.name && !isA(stub.types, "Person", "Organization")
+		if other != p.subject && other.shows == nil && isStub && fits {
 			other.shows = p.subject
 		}
 	}
 	// Microdata's copy of the subject often has a word of furniture after its name.
 	for _, other := range p.roots {
 		twin := other.identity
-		if other != p.subject && other.shows == nil && twin.iri == "" && twin.url == "" && len(twin.sources) == 1 && len(twin.marks) == 0 &&
-			id.name != "" && strings.HasPrefix(twin.name, id.name) && isA(twin.types, "Article") && related(twin.types, id.types) {
+		hasOnlyAName := twin.iri == "" && twin.url == "" && len(twin.sources) == 1 && len(twin.marks) == 0
+		if other == p.subject || other.shows != nil || !hasOnlyAName || id.name == "" {
+			continue
+		}
+		if strings.HasPrefix(twin.name, id.name) && isA(twin.types, "Article") && vocab.Related(twin.types, id.types) {
 			other.shows = p.subject
 		}
 	}

@@ -171,3 +171,10 @@ func EnumerationOf(member string) string {
 func IsMemberOf(member, enumeration string) bool {
 	return slices.ContainsFunc(lookup(member).enumerations, func(listed string) bool { return IsA(listed, enumeration) })
 }
+
+// Related reports whether one thing could have both lists of types.
+func Related(a, b []string) bool {
+	return len(a) == 0 || len(b) == 0 || slices.ContainsFunc(a, func(x string) bool {
+		return slices.ContainsFunc(b, func(y string) bool { return x == y || IsA(x, y) || IsA(y, x) })
+	})
+}

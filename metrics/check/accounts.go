@@ -6,6 +6,7 @@ import (
 	"kgaudit/jsonld"
 	"kgaudit/jsonld/graph"
 	"kgaudit/jsonld/rdf"
+	"kgaudit/jsonld/vocab"
 )
 
 // Translations of a page may name one thing differently, those for pt-BR and pt-PT too.
@@ -85,7 +86,7 @@ func (p *pass) thingOf(it *item) rdf.ID {
 // accounts differ, or -1, and whether they are of different things.
 func (a *account) disagreement(b *account) (index int, shared bool) {
 	index = -1
-	renamed, apart := false, a.types != b.types && !areRelated(a.types.names, b.types.names)
+	renamed, apart := false, a.types != b.types && !vocab.Related(a.types.names, b.types.names)
 	for j, property := range singular {
 		x, y := a.values[j], b.values[j]
 		if property == "startDate" || property == "datePublished" {
@@ -107,7 +108,7 @@ func (a *account) disagreement(b *account) (index int, shared bool) {
 // descriptions have run together, into unrelated types with a name each.
 func (p *pass) findMergedItems(it *item) {
 	types := it.types.names
-	if len(types) < 2 || areRelated(types[:1], types[1:]) || p.Dataset.Terms.Term(it.term).Kind != rdf.IRI || it.types.isPage {
+	if len(types) < 2 || vocab.Related(types[:1], types[1:]) || p.Dataset.Terms.Term(it.term).Kind != rdf.IRI || it.types.isPage {
 		return
 	}
 	first := it.find("name")

@@ -176,10 +176,3 @@ func (s *typeSet) isAmong(memory map[*property]bool, p *property, types []string
 	}
 	return fits
 }
-
-// areRelated reports whether one thing could have both lists of types.
-func areRelated(a, b []string) bool {
-	return len(a) == 0 || len(b) == 0 || slices.ContainsFunc(a, func(x string) bool {
-		return slices.ContainsFunc(b, func(y string) bool { return x == y || vocab.IsA(x, y) || vocab.IsA(y, x) })
-	})
-}

@@ -199,16 +199,7 @@ func (m *matching) keeps(link graph.Link) bool {
 
 // joins counts the links between two entities, either way.
 func (v *version) joins(a, b graph.EntityID) int {
-	if len(v.Graph.Edges(a)) > len(v.Graph.Edges(b)) {
-		a, b = b, a
-	}
-	n := 0
-	for _, edge := range v.Graph.Edges(a) {
-		if edge.To == b {
-			n++
-		}
-	}
-	return n
+	return len(slices.Collect(v.Graph.Joining(a, b)))
 }
 
 // unmatched lists what only the old version has.

@@ -18,7 +18,7 @@ func paceCollector() {
 	}
 	const (
 		headroom, leastPercent, leastHeap = 96 << 20, 25, 4 << 20
-		limit, mostUnderLimit             = 970 << 20, 860 << 20
+		limit, mostUnderLimit             = 950 << 20, 860 << 20
 	)
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
