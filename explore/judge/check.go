@@ -57,7 +57,7 @@ func Examine(question string, evidence []string, answer string) Findings {
 	var findings Findings
 	for _, c := range splitClaims(question, answer) {
 		facts, names, misplaced := topic.follow(c)
-		fault := cmp.Or(k.unknownName(c.statement), k.unknownFigure(c, topic.question), k.miscounted(c), misplaced,
+		fault := cmp.Or(k.unknownName(c.statement, topic.given()), k.unknownFigure(c, topic.question), k.miscounted(c), misplaced,
 			wrongHours(c, facts), k.wrongFlag(c, facts), unquoted(c, facts), reversed(c, facts, names))
 		if len(k.facts) == 0 {
 			fault = "there is no evidence"
@@ -116,9 +116,9 @@ func unquoted(c claim, facts []*fact) string {
 }
 
 // unknownName finds a name that the evidence lacks, or one pieced together from the parts of others.
-func (k *knowledge) unknownName(s statement) string {
+func (k *knowledge) unknownName(s statement, given map[string]bool) string {
 	for i, w := range s.words {
-		if !w.name || !w.weighty() {
+		if !w.name || !w.weighty() || given[w.term] {
 			continue
 		}
 		if !k.has(s, i) {

@@ -222,6 +222,18 @@ func TestWhatTheQuestionSaysIsNotHeldAgainstTheAnswer(t *testing.T) {
 		"Oak Stool refers to Pine Stool [3].":     "does not link",
 		"The Oak Stool costs 6.":                  "for Beeswax Polish",
 	})
+	expect(t, "“Birch Bench” refers to something described as “A soft wax that feeds dry timber and hides…”. What is it?", evidence, map[string]string{
+		"Birch Bench refers to Beeswax Polish [2].":   "",
+		"Birch Bench refers to Pine Stool [3].":       "does not link",
+		"Birch Bench refers to Beeswax from Norland.": "Norland",
+	})
+	expect(t, "Starting from “Mortise”, follow “in defined term set”, then “in defined term set” backwards to something described as “A wedge of hard timber, cut to fit one hole”. Where does that lead?", []string{
+		"Tenon: type DefinedTerm; inDefinedTermSet Joints; description A wedge of hard timber, cut to fit one hole.",
+		"Mortise: type DefinedTerm; inDefinedTermSet Joints; description A square hole.",
+		"Joints: type DefinedTermSet",
+	}, map[string]string{
+		`Starting from "Mortise", following "in defined term set" and then "in defined term set" backwards leads to "Tenon", which describes "A wedge of hard timber, cut to fit one hole."`: "",
+	})
 	expect(t, "What does “Oak Stool” refer to?", evidence, map[string]string{"Oak Stool refers to Beeswax Polish [2].": "does not link"})
 	expect(t, "Starting from “Oak Stool”, follow “brand”. Where does that lead?", evidence, map[string]string{
 		"Starting from Oak Stool, the brand is Elm Joinery.": "",

@@ -107,7 +107,7 @@ func (t *topic) unfounded(part clause, subject string, reached map[*entity]bool)
 		}
 		// The question may call its subject by part of a longer title. Repeating that claims nothing.
 		inTitle := func(f *fact) bool { return own(f) && f.owner != nil && len(f.label) == 0 }
-		if w.name && t.asked[w.term] && len(t.subjects) == 0 && slices.ContainsFunc(t.k.facts, inTitle) {
+		if w.name && (t.given()[w.term] || t.asked[w.term] && len(t.subjects) == 0 && slices.ContainsFunc(t.k.facts, inTitle)) {
 			continue
 		}
 		at := slices.IndexFunc(t.k.facts, own)

@@ -68,22 +68,34 @@ type topic struct {
 func (k *knowledge) newTopic(question string) *topic {
 	t := &topic{k: k, question: read(question), asked: english().termSet(question)}
 	t.subjects = entitiesOf(k.mentions(t.question))
-	t.current, t.described = t.subjects, k.quotedIn(question)
+	if t.described = k.quotedIn(question); len(t.subjects) == 0 {
+		t.subjects = t.described
+	}
+	t.current = t.subjects
 	return t
+}
+
+// given holds the terms that need no evidence. A question that describes what it
+// asks for may start from a thing that the evidence lacks.
+func (t *topic) given() map[string]bool {
+	if len(t.described) == 0 {
+		return nil
+	}
+	return t.asked
 }
 
 var quotationPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`“[^”]+”|"[^"]+"`) })
 
 // quotedIn finds the entities of which a question quotes a passage, too long to be there by chance.
 func (k *knowledge) quotedIn(question string) (entities []*entity) {
-	const leastTerms = 5
+	const leastWords = 5
 	for _, quotation := range quotationPattern().FindAllString(question, -1) {
-		terms := slices.Collect(maps.Keys(english().termSet(quotation)))
+		words := read(quotation).words
 		for _, e := range k.entities {
-			lacks := func(term string) bool {
-				return !slices.ContainsFunc(e.facts, func(f *fact) bool { return f.terms[term] })
+			lacks := func(w word) bool {
+				return !slices.ContainsFunc(e.facts, func(f *fact) bool { return f.terms[w.term] })
 			}
-			if len(terms) >= leastTerms && !slices.ContainsFunc(terms, lacks) {
+			if len(words) >= leastWords && !slices.ContainsFunc(words, lacks) {
 				entities = append(entities, e)
 			}
 		}
@@ -186,11 +198,15 @@ func (t *topic) follow(c claim) (facts []*fact, names map[string]bool, fault str
 func (t *topic) settle(part clause) string {
 	if len(part.named) == 0 {
 		if len(t.current) == 0 && t.k.entities[0].packet {
-			if reason := t.k.unknownName(t.question); reason != "" {
+			if reason := t.k.unknownName(t.question, nil); reason != "" {
 				return "the evidence is not about the question's subject: " + reason
 			}
 		}
 		return t.test(part, t.current)
+	}
+	// A name that only the question gives stands for the question's subject.
+	if slices.ContainsFunc(part.words, func(i int) bool { return part.claim.words[i].name && t.given()[part.claim.words[i].term] }) {
+		return t.test(part, t.subjects)
 	}
 	// A name that stands alone is an answer about the subject, as is one in "It is made by Elm Joinery".
 	asValue := ""
