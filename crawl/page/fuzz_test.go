@@ -42,7 +42,9 @@ var unfollowed = lazyRegexp(`(?i)\x00|<(?:svg|math|select|table|template|framese
 
 func FuzzBlocksAndLinksEqualDOM(f *testing.F) {
 	for source := range blockCases {
-		f.Add(source + "<a href=a>b</a>")
+		if !unfollowed().MatchString(source) {
+			f.Add(source + "<a href=a>b</a>")
+		}
 	}
 	f.Fuzz(func(t *testing.T, source string) {
 		if unfollowed().MatchString(source) {
