@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -57,17 +56,17 @@ func oneDash(command *cobra.Command, args []string) error {
 
 var credentialFlags = []string{"basic-auth", "auth", "user", "username", "password", "header", "headers", "cookie", "cookies"}
 
+const wholeNumber = "a whole number, in digits"
+
+// wantedValues says what a flag of each plain type takes.
+var wantedValues = map[string]string{"int": wholeNumber, "int64": wholeNumber, "uint64": wholeNumber, "float64": "a number, such as 2 or 0.5", "bool": "no value"}
+
 // flagError says what was probably meant by a flag that could not be read.
 func flagError(command *cobra.Command, err error) error {
-	if invalid, is := errors.AsType[*pflag.InvalidValueError](err); is && errors.As(err, new(*strconv.NumError)) {
-		wanted := "a whole number, in digits"
-		switch invalid.GetFlag().Value.Type() {
-		case "float64":
-			wanted = "a number, such as 2 or 0.5"
-		case "bool":
-			wanted = "no value"
+	if invalid, is := errors.AsType[*pflag.InvalidValueError](err); is {
+		if wanted := wantedValues[invalid.GetFlag().Value.Type()]; wanted != "" {
+			err = fmt.Errorf("--%s takes %s, not %q", invalid.GetFlag().Name, wanted, invalid.GetValue())
 		}
-		err = fmt.Errorf("--%s takes %s, not %q", invalid.GetFlag().Name, wanted, invalid.GetValue())
 	} else if unknown, is := errors.AsType[*pflag.NotExistError](err); is && unknown.GetSpecifiedShortnames() == "" {
 		name := unknown.GetSpecifiedName()
 		if slices.Contains(credentialFlags, name) && command.Name() == "audit" {
