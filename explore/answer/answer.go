@@ -7,6 +7,7 @@ package answer
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"kgaudit/explore/content"
@@ -102,7 +103,8 @@ var examples = []llm.Turn{
 
 const answerTokens = 200
 
-// Request is what Write sends. None is needed after a walk that found nothing.
+// Request is what Write sends. None is needed after a walk that found nothing,
+// nor in guided after one that found only names, from which a model would guess.
 func (answer *Answer) Request() (request llm.Request, needed bool) {
 	var user strings.Builder
 	if len(answer.Evidence) > 0 {
@@ -113,7 +115,16 @@ func (answer *Answer) Request() (request llm.Request, needed bool) {
 	}
 	user.WriteString("Question: " + oneLine(answer.Question))
 	request = llm.Request{System: prompt, History: examples, User: user.String(), MaxTokens: answerTokens}
+	if answer.Mode == walk.Guided && foundOnlyNames(&answer.Probe) {
+		return request, false
+	}
 	return request, len(answer.Evidence) > 0 || answer.Mode == walk.Vanilla
+}
+
+func foundOnlyNames(probe *walk.Probe) bool {
+	return probe.Stop != walk.Answered &&
+		!slices.ContainsFunc(probe.Evidence, func(packet walk.Packet) bool { return len(packet.Facts) > 0 }) &&
+		!slices.ContainsFunc(probe.Steps, func(step walk.Step) bool { return step.Link >= 0 })
 }
 
 // The most that a name and a whole packet may take of a prompt, in characters.

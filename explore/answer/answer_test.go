@@ -42,3 +42,18 @@ func TestTheModelsHopIsTaken(t *testing.T) {
 		}
 	}
 }
+
+func TestGuidedDoesNotGuessFromAName(t *testing.T) {
+	g := graph.New([]graph.Entity{{IRI: "a", Name: "Steam Bending - Elm Joinery", Types: []string{"WebPage"}}}, nil)
+	const guess = "Steam Bending is about Elm Joinery [1]."
+	for mode, want := range map[walk.Mode]string{walk.RAG: guess, walk.Guided: Untold} {
+		agent := Agent{Graph: g, Walker: walk.New(g, nil), Model: scripted(t, llmtest.InTurn(llmtest.Say(guess))), Hops: 1}
+		a, err := agent.Gather(t.Context(), "What is “Steam Bending” about?", mode)
+		if err == nil {
+			err = agent.Write(t.Context(), a)
+		}
+		if err != nil || a.Text != want {
+			t.Errorf("%s: %+v, %v", mode, a, err)
+		}
+	}
+}

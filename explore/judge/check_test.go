@@ -234,10 +234,13 @@ func TestWhatTheQuestionSaysIsNotHeldAgainstTheAnswer(t *testing.T) {
 	}, map[string]string{
 		`Starting from "Mortise", following "in defined term set" and then "in defined term set" backwards leads to "Tenon", which describes "A wedge of hard timber, cut to fit one hole."`: "",
 	})
+	expect(t, "Is shipping free for the Oak Stool?", evidence, map[string]string{"Shipping is free, and the Oak Stool costs 40.": "free"})
 	expect(t, "What does “Oak Stool” refer to?", evidence, map[string]string{"Oak Stool refers to Beeswax Polish [2].": "does not link"})
 	expect(t, "Starting from “Oak Stool”, follow “brand”. Where does that lead?", evidence, map[string]string{
 		"Starting from Oak Stool, the brand is Elm Joinery.": "",
 		"Starting from Oak Stool, the brand is Pine Stool.":  "does not link",
+		"Following walnut and teak, you reach Elm Joinery.":  "walnut",
+		"Then, following the brand, it is Elm Joinery.":      "",
 	})
 }
 

@@ -120,9 +120,29 @@ type clause struct {
 
 // frames reports whether a clause only leads up to another, as "Starting from the home page," does.
 func (part clause) frames() bool {
-	words := part.claim.words
-	return len(part.words) > 0 && strings.HasSuffix(words[part.words[0]].text, "ing") && words[part.words[0]].at == 0 &&
-		words[len(words)-1].clause > 0
+	if len(part.words) == 0 {
+		return false
+	}
+	return part.claim.words[part.words[0]].at < part.claim.mainClauseAt()
+}
+
+// leadIns are participles that tell of the way to an answer. Other words in -ing, such as "Shipping", may be a claim's subject.
+var leadIns = []string{"starting", "beginning", "following", "going", "continuing", "moving", "tracing"}
+
+// mainClauseAt returns the token that follows a sentence's opening participles, or 0.
+func (s *statement) mainClauseAt() int {
+	isParticiple := func(at int) bool { return slices.Contains(leadIns, s.lowerAt(s.skip(s.skip(at, "then"), ","))) }
+	if !isParticiple(0) {
+		return 0
+	}
+	for i := s.skip(s.skip(0, "then"), ","); i < len(s.tokens); i++ {
+		if s.lowerAt(i) == "," && !isParticiple(i+1) {
+			return i + 1
+		}
+	}
+	// The last participle is the subject, as in "Starting from A, following B leads to C".
+	last := slices.IndexFunc(s.words, func(w word) bool { return w.clause == s.words[len(s.words)-1].clause })
+	return s.words[last].at
 }
 
 // clauses also gives the terms of the names that it set apart.
