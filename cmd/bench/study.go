@@ -42,7 +42,7 @@ func studyCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "study -- MODEL_FLAGS",
 		Short:   "Run the study with a real model on the demo and a real site, and check its answers with an NLI model",
-		Example: "  bench study -- --model ollama:smollm2:1.7b",
+		Example: "  bench study -- --model llamacpp:granite-3.3-2b-instruct",
 		Args:    cobra.MinimumNArgs(1),
 	}
 	command.Flags().StringVarP(&run.output, "output", "o", "kgaudit-reports/study", "keep the audits and their replies in this `DIR`")
