@@ -106,6 +106,9 @@ const answerTokens = 200
 // Request is what Write sends. None is needed after a walk that found nothing,
 // nor in guided after one that found only names, from which a model would guess.
 func (answer *Answer) Request() (request llm.Request, needed bool) {
+	if answer.Mode != walk.Vanilla && len(answer.Evidence) == 0 || answer.Mode == walk.Guided && foundOnlyNames(&answer.Probe) {
+		return llm.Request{}, false
+	}
 	var user strings.Builder
 	if len(answer.Evidence) > 0 {
 		user.WriteString("Evidence:\n")
@@ -114,11 +117,7 @@ func (answer *Answer) Request() (request llm.Request, needed bool) {
 		fmt.Fprintf(&user, "[%d] %s\n", i+1, source.Text)
 	}
 	user.WriteString("Question: " + oneLine(answer.Question))
-	request = llm.Request{System: prompt, History: examples, User: user.String(), MaxTokens: answerTokens}
-	if answer.Mode == walk.Guided && foundOnlyNames(&answer.Probe) {
-		return request, false
-	}
-	return request, len(answer.Evidence) > 0 || answer.Mode == walk.Vanilla
+	return llm.Request{System: prompt, History: examples, User: user.String(), MaxTokens: answerTokens}, true
 }
 
 func foundOnlyNames(probe *walk.Probe) bool {

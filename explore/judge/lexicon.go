@@ -26,6 +26,8 @@ type lexicon struct {
 	units                                                           map[string]unit
 	numerals, scales                                                map[string]float64
 	months, weekdays                                                map[string]int
+	// leadIns are participles that tell of the way to an answer. Other words in -ing, such as "Shipping", may be a claim's subject.
+	leadIns map[string]bool
 }
 
 // unit is a multiple of its dimension's base. Each currency is a dimension of its own.
@@ -88,6 +90,7 @@ var english = sync.OnceValue(func() *lexicon {
 		restarts:    wordSet("it they the there he she we you this their its is are has have offers provides so making"),
 		hedges:      wordSet("about around approximately roughly nearly almost over than ~ environ"),
 		listOpeners: wordSet("including include includes such like"),
+		leadIns:     wordSet("starting beginning following going continuing moving tracing"),
 		units:       map[string]unit{},
 		numerals:    map[string]float64{},
 		scales:      map[string]float64{"hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9, "bn": 1e9, "trillion": 1e12},

@@ -126,16 +126,14 @@ func (part clause) frames() bool {
 	return part.claim.words[part.words[0]].at < part.claim.mainClauseAt()
 }
 
-// leadIns are participles that tell of the way to an answer. Other words in -ing, such as "Shipping", may be a claim's subject.
-var leadIns = []string{"starting", "beginning", "following", "going", "continuing", "moving", "tracing"}
-
 // mainClauseAt returns the token that follows a sentence's opening participles, or 0.
 func (s *statement) mainClauseAt() int {
-	isParticiple := func(at int) bool { return slices.Contains(leadIns, s.lowerAt(s.skip(s.skip(at, "then"), ","))) }
+	afterThen := func(at int) int { return s.skip(s.skip(at, "then"), ",") }
+	isParticiple := func(at int) bool { return english().leadIns[s.lowerAt(afterThen(at))] }
 	if !isParticiple(0) {
 		return 0
 	}
-	for i := s.skip(s.skip(0, "then"), ","); i < len(s.tokens); i++ {
+	for i := afterThen(0); i < len(s.tokens); i++ {
 		if s.lowerAt(i) == "," && !isParticiple(i+1) {
 			return i + 1
 		}
