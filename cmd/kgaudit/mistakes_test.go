@@ -85,3 +85,16 @@ func TestTerminalTellsOfOwnQuestionsAndWhatIfs(t *testing.T) {
 		t.Errorf("summary.md passes a what-if off as published:\n%s", summary)
 	}
 }
+
+func TestASettingsFileSaysWhatIsWrongWithIt(t *testing.T) {
+	t.Parallel()
+	for text, want := range map[string]string{
+		"max-pages: 10,000\n":          "it takes a whole number",
+		"```yaml\ncount: 5\n```\n":     "Line 1 is a Markdown fence",
+		"exclude:\n\t- /basket\n":      "Line 2 is indented with a tab",
+		"client:\u00a0Elm\ncount: 5\n": "Line 1 has a no-break space",
+	} {
+		dir := writeFiles(t, map[string]string{"kgaudit.yaml": text})
+		run(t, "audit", dir, "--config", filepath.Join(dir, "kgaudit.yaml")).want(t, 2, want)
+	}
+}

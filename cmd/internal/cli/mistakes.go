@@ -56,15 +56,10 @@ func oneDash(command *cobra.Command, args []string) error {
 
 var credentialFlags = []string{"basic-auth", "auth", "user", "username", "password", "header", "headers", "cookie", "cookies"}
 
-const wholeNumber = "a whole number, in digits"
-
-// wantedValues says what a flag of each plain type takes.
-var wantedValues = map[string]string{"int": wholeNumber, "int64": wholeNumber, "uint64": wholeNumber, "float64": "a number, such as 2 or 0.5", "bool": "no value"}
-
 // flagError says what was probably meant by a flag that could not be read.
 func flagError(command *cobra.Command, err error) error {
 	if invalid, is := errors.AsType[*pflag.InvalidValueError](err); is {
-		if wanted := wantedValues[invalid.GetFlag().Value.Type()]; wanted != "" {
+		if wanted := job.Wanted(invalid.GetFlag()); wanted != "" {
 			err = fmt.Errorf("--%s takes %s, not %q", invalid.GetFlag().Name, wanted, invalid.GetValue())
 		}
 	} else if unknown, is := errors.AsType[*pflag.NotExistError](err); is && unknown.GetSpecifiedShortnames() == "" {

@@ -150,3 +150,16 @@ func (s *Settings) modes() ([]walk.Mode, error) {
 	}
 	return slices.DeleteFunc(slices.Clone(walk.Modes), func(mode walk.Mode) bool { return mode != walk.Guided && !slices.Contains(s.Modes, string(mode)) }), nil
 }
+
+// Wanted says what a flag of a plain type takes, and is empty for any other.
+func Wanted(flag *pflag.Flag) string {
+	switch flag.Value.Type() {
+	case "int", "int64", "uint64":
+		return "a whole number, in digits"
+	case "float64":
+		return "a number, such as 2 or 0.5"
+	case "bool":
+		return "true or false"
+	}
+	return ""
+}

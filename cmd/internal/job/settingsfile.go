@@ -26,12 +26,27 @@ func ReadYAML(path string) (*yaml.Node, error) {
 	}
 	var document yaml.Node
 	if err := yaml.Unmarshal(text, &document); err != nil {
-		return nil, Usage(fmt.Errorf("%s: %w", path, err))
+		return nil, Usage(fmt.Errorf("%s: %w%s", path, err, pastingSlip(string(text))))
 	}
 	if len(document.Content) == 0 {
 		return nil, nil
 	}
 	return document.Content[0], nil
+}
+
+// pastingSlip names what a copied file often brings along, which YAML's own errors do not.
+func pastingSlip(text string) string {
+	for i, line := range strings.Split(text, "\n") {
+		switch content := strings.TrimLeft(line, " "); {
+		case strings.HasPrefix(content, "```"):
+			return fmt.Sprintf(". Line %d is a Markdown fence: delete it", i+1)
+		case strings.HasPrefix(content, "\t"):
+			return fmt.Sprintf(". Line %d is indented with a tab: use spaces", i+1)
+		case strings.HasPrefix(content, "\u00a0"), strings.Contains(content, ":\u00a0"):
+			return fmt.Sprintf(". Line %d has a no-break space: type a plain one", i+1)
+		}
+	}
+	return ""
 }
 
 // ReadFile fills in what the command line left unsaid from a settings file.
@@ -110,6 +125,9 @@ func (s *Settings) set(name string, value *yaml.Node, dir string) error {
 			text = answer
 		}
 		if flag.Value.Set(text) != nil {
+			if wanted := Wanted(flag); wanted != "" {
+				return fmt.Errorf("%s cannot be %q: it takes %s", name, text, wanted)
+			}
 			return fmt.Errorf("%s cannot be %q", name, text)
 		}
 	}
