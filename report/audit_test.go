@@ -30,7 +30,7 @@ func TestFirstPageStatesVerdictCaveatsAndFixes(t *testing.T) {
 	r.Scoring.Provisional, r.Published = true, &metrics.Variant{Score: new(12), Answerability: stats.Proportion(5, 40)}
 	page := parsed(t, r)
 	wantText(t, page.Find("#verdict").Text(), "41 out of 100", "over half of our questions", "28 (70%; 95% interval 55 to 82%)", "keeps FindBot from", "40 points could not be earned",
-		"30 × 18/20 + 30 × 10/20 + 40 × 0 − 1.0 for errors = 41.0", "Provisional.", "Partial crawl.", "The figures leave out 7 URLs that the audit found but did not read. Cider",
+		"30 × 18/20 + 30 × 10/20 + 40 × 0 − 1.0 for errors = 41.0", "Provisional.", "Partial crawl.", "Not checked. Cider", "In all, the figures leave out 7 URLs that the audit found but did not read.",
 		"the site scores 12 and answers 5 of 40", "it found 35", "58 out of 100 With the fixes")
 	wantText(t, page.Find("#answers .card").First().Text(), "number 0?")
 	wantText(t, page.Find("#answers .card").Last().Text(), "number 1?", "number 2?")

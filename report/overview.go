@@ -141,7 +141,7 @@ func caveats(r *metrics.Result) []caveat {
 	}
 	notes := clip(2000, strings.Join(r.Coverage.Notes, " "))
 	if n := r.Coverage.NotChecked; n > 0 {
-		all = append(all, caveat{"Not checked", fmt.Sprintf("The figures leave out %s that the audit found but did not read. %s", plural(n, "URL"), notes), neutral})
+		all = append(all, caveat{"Not checked", strings.TrimSpace(fmt.Sprintf("%s In all, the figures leave out %s that the audit found but did not read.", notes, plural(n, "URL"))), neutral})
 	} else if notes != "" {
 		all = append(all, caveat{"Note", notes, neutral})
 	}
@@ -189,7 +189,12 @@ func formula(s score.Score) string {
 		}
 		terms, total = append(terms, fmt.Sprintf("%g × %s", part.Weight, rate)), total+part.Points
 	}
-	return fmt.Sprintf("%s − %.1f for errors = %.1f", strings.Join(terms, " + "), s.Penalty, total)
+	sum := strings.Join(terms, " + ")
+	// Broken blocks can cost questions and no penalty, and "0.0 for errors" would say that they cost nothing.
+	if penalty := fmt.Sprintf("%.1f", s.Penalty); penalty != "0.0" {
+		sum += " − " + penalty + " for errors"
+	}
+	return fmt.Sprintf("%s = %.1f", sum, total)
 }
 
 // examples picks a few headline questions that differ in kind and cause, and are quick to read.
